@@ -6,7 +6,7 @@ From Kumatani et al., "Adaptive Beamforming with a Minimum Mutual Information Cr
 
 import numpy as np
 
-from beambench.arrays import Complex
+from beambench.arrays import Complex, Real
 from beambench.beamformers import contrasts
 from beambench.beamformers.conjugate_gradients import maximise
 from beambench.beamformers.delay_and_sum import quiescent_at_edges
@@ -21,15 +21,20 @@ _TOLERANCE = 1e-3
 _SECOND_ORDER_TOLERANCE = 1e-5  # these iterations cost next to nothing
 
 
-def null_steering(steering: Complex, loading: float = LOADING) -> Complex:
+def null_steering(
+    steering: Complex, loading: float = LOADING, noise: Real | None = None
+) -> Complex:
     """w_q: unit gain towards each speaker, and a null towards the other.
 
     `loading` lets the null go where the two cannot be told apart, as at low frequencies.
+    Of such weights, these pass the least of the covariance `noise`, or of white noise for None.
     """
     if not loading > 0:
         raise InputError("null steering needs a loading above 0")
-    overlap = steering @ steering.mT.conj() + loading * steering.shape[-1] * np.eye(2)
-    weights = np.linalg.solve(overlap, steering)
+    beams = steering if noise is None else np.linalg.solve(noise, steering.mT).mT
+    overlap = beams @ steering.mT.conj()
+    level = np.trace(overlap, axis1=1, axis2=2).real[:, None, None] / 2
+    weights = np.linalg.solve(overlap + loading * level * np.eye(2), beams)
     return quiescent_at_edges(weights / np.vecdot(steering, weights)[..., None], steering)
 
 
@@ -47,9 +52,10 @@ def mmi(
     density: Density,
     alpha: float = ALPHA,
     loading: float = LOADING,
+    noise: Real | None = None,
 ) -> Solution:
     """The least mutual information. Super-Gaussian densities start from the Gaussian's solution."""
-    quiescent, contrast = null_steering(steering, loading), contrasts.INDEPENDENCE
+    quiescent, contrast = null_steering(steering, loading, noise), contrasts.INDEPENDENCE
     problem = tables("gaussian")[None], _second_order(subbands), steering, quiescent
     first = maximise(contrast, *problem, alpha, _SECOND_ORDER_TOLERANCE)
     if density == "gaussian":
