@@ -53,3 +53,10 @@ def test_input_past_a_limit_is_refused_unread():
     Path("line").write_text("x" * 1_000_001)
     with pytest.raises(InputError, match="line:1: the limit is 1,000,000"):
         manifest.read(Path("line"))
+
+
+def test_a_written_file_holds_the_samples_and_no_time_stamp(tmp_path):
+    samples = np.random.default_rng(0).standard_normal((3, 100)).astype(np.float32)
+    audio.write(path := tmp_path / "a.wav", samples)
+    np.testing.assert_array_equal(audio.read([path]), samples)
+    assert b"PEAK" not in path.read_bytes()  # with it, equal audio would miss the cache

@@ -141,6 +141,12 @@ def test_finished_audio_joins_the_table(beambench, refusal, corpus, path):
     assert "utterance u2" in refusal(*keys)
 
 
+def test_finished_audio_of_several_files_is_refused(refusal, corpus):
+    Path("wav.scp").write_text("u0 corpus/c0.wav corpus/c1.wav\n")
+    keys = "systems=[outside]", "outside.path=wav.scp", "limit=1"
+    assert "1 file, not 2" in refusal("run", *corpus.keys, *keys)
+
+
 def test_a_program_joins_the_table(beambench, refusal, corpus):
     script = "import sys, soundfile as s; s.write(sys.argv[2], s.read(sys.argv[1])[0][:, 0], 16000)"
     Path("first.py").write_text(script)

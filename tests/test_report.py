@@ -59,6 +59,12 @@ def test_compare_equals_one_run_and_refuses_unlike_runs(beambench, refusal, corp
     assert "differ in references or normaliser, as in u1" in refusal("compare", "a", "other")
 
 
+def test_a_report_does_not_outlast_its_table(beambench, corpus):
+    beambench("run", *corpus.keys, "systems=[sdm]")
+    beambench("score", "ref=out/text", "hyp=out/hypotheses", "scoring.normalize=none")
+    assert not Path("out/report.html").exists()
+
+
 def test_the_sdr_is_the_snr_of_added_noise_and_stoi_falls_with_it():
     speech, noise = demo_speech(0), np.random.default_rng(0).standard_normal(len(demo_speech(0)))
     mild, strong = (measure(speech, speech + level * speech.std() * noise) for level in (0.1, 1))

@@ -169,6 +169,16 @@ def test_unnamed_speakers_are_matched_by_least_errors_and_never_silently(beamben
     assert pd.read_csv("out/positions.csv")["id"].tolist() == ["r#1", "r#2"]
 
 
+def test_a_missing_hypothesis_stays_missing_when_the_speakers_are_swapped(beambench, overlapping):
+    for record, text in zip(overlapping.records, ["one", "two"], strict=True):
+        del record["position"]
+        record["text"] = text
+    program = "recognizer=command", "recognizer.command=sh -c 'echo u0 two'"
+    printed = beambench("run", *overlapping.keys, "systems=[ds]", *program).out
+    assert pd.read_csv("out/wer.csv")[["errors", "missing"]].to_numpy().tolist() == [[1, 1]]
+    assert "Paper's" not in printed  # its figures are for one speaker
+
+
 @pytest.mark.parametrize("case", ["same direction", "one silent", "both silent"])
 def test_speakers_who_cannot_be_told_apart_give_finite_output(beambench, overlapping, case):
     if case == "same direction":

@@ -1,6 +1,4 @@
-import sys
-
-from beambench.cli import main
+from beambench.cli import program
 
 if __name__ == "__main__":
-    sys.exit(main())
+    program()

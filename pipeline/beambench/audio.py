@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import soundfile
 import soxr
+from numpy.typing import NDArray
 
 from beambench.arrays import SAMPLE_RATE, Real
 from beambench.errors import InputError
@@ -84,12 +85,19 @@ def write(path: Path, samples: Real) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     # Exclusive, since ids that differ in letter case alone share a name on some systems.
     path.touch(exist_ok=False)
-    soundfile.write(path, samples.T, SAMPLE_RATE, "FLOAT", format="WAV")
+    _write(path, samples.astype(np.float32, copy=False))
 
 
 def write_16_bits(path: Path, samples: Real) -> None:
     """For other programs, which may read nothing else. The peak is half of full scale."""
-    soundfile.write(path, samples.T / (2 * np.abs(samples).max() or 1), SAMPLE_RATE, "PCM_16")
+    _write(path, np.rint(samples / (np.abs(samples).max() or 1) * 2**14).astype(np.int16))
+
+
+def _write(path: Path, samples: NDArray[Any]) -> None:
+    # libsndfile would stamp the time into the file, and not say why a write failed.
+    from scipy.io import wavfile
+
+    wavfile.write(path, SAMPLE_RATE, samples.T)
 
 
 def _header(path: Path) -> Extent:

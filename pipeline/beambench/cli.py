@@ -10,15 +10,19 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from beambench import interrupts
 from beambench.commands import COMMANDS
 from beambench.errors import InputError, describe
-
-_INTERRUPTED = 130
 
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}\n")
+
+
+def program() -> NoReturn:
+    interrupts.stop_promptly()
+    sys.exit(main())
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -33,8 +37,8 @@ def main(argv: list[str] | None = None) -> int:
     try:
         _run(arguments, words)
     except KeyboardInterrupt:
-        print("beambench: stopped; the same command resumes", file=sys.stderr)
-        return _INTERRUPTED
+        interrupts.say_stopped()
+        return interrupts.STATUS
     except BrokenPipeError:  # as when `head` has seen enough
         sys.stdout = None
         return 1

@@ -22,7 +22,7 @@ def kernel[F: Callable[..., Any]](function: F) -> F:
     config: Any = numba.config
     default, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
-        compiler = numba.njit(cache=True, fastmath=_FAST_MATH, error_model="numpy")
+        compiler = numba.njit(cache=True, nogil=True, fastmath=_FAST_MATH, error_model="numpy")
         return cast("F", compiler(function))
     finally:
         config.CACHE_DIR = default

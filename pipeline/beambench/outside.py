@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from beambench import audio
 from beambench.arrays import Real
-from beambench.corpora.files import audio_among, files_under
+from beambench.corpora.files import audio_among, files_under, id_of
 from beambench.corpora.kaldi import files_of
 from beambench.errors import InputError
 from beambench.programs import Program
@@ -20,15 +20,17 @@ class Finished:
         self._path = path
         if path.is_dir():
             files = audio_among(files_under(path))
-            named = {file.relative_to(path).with_suffix("").as_posix(): file for file in files}
+            named = {id_of(file, path): [file] for file in files}
         else:
-            named = {k: files_of(entry, path, False)[0] for k, entry in read_table(path).items()}
-        self._files = {unquote(name): file for name, file in named.items()} | named
+            named = {k: files_of(entry, path, False) for k, entry in read_table(path).items()}
+        self._files = {unquote(name): own for name, own in named.items()} | named
 
     def file(self, name: str) -> Path:
         if name not in self._files:
             raise InputError(f"{self._path} has no audio for it")
-        return self._files[name]
+        if len(files := self._files[name]) > 1:
+            raise InputError(f"{self._path}: a front end's output is 1 file, not {len(files)}")
+        return files[0]
 
 
 def single_channel(path: Path) -> Real:

@@ -1,6 +1,10 @@
 """Stages that tests load as a user's own, through --config-dir."""
 
+import hashlib
 import os
+import signal
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -34,3 +38,25 @@ def wrong_shape(steering):
 def two_beams(steering):
     record_call("separate")
     return steering / steering.shape[-1]
+
+
+class Slow(Levels):
+    """The same words, after a pause. A file named `die` makes one process kill itself."""
+
+    def __init__(self):
+        record_call("load")
+
+    def transcribe(self, samples):
+        with suppress(FileNotFoundError):
+            Path("die").unlink()
+            os.kill(os.getpid(), signal.SIGKILL)
+        if os.environ.get("ALWAYS_DIE"):
+            os.kill(os.getpid(), signal.SIGKILL)
+        time.sleep(0.03)
+        return super().transcribe(samples)
+
+
+def busy(steering):
+    """Compiled code that takes no notice of signals, for a minute or more."""
+    record_call("busy")
+    hashlib.pbkdf2_hmac("sha256", b"", b"", 2**29)

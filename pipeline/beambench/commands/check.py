@@ -10,7 +10,7 @@ from beambench.experiment.engine import Engine, Job
 from beambench.experiment.plan import check_transcripts, read_corpus, systems_of
 from beambench.experiment.settings import Experiment
 from beambench.experiment.stages import examine
-from beambench.experiment.steps import stored
+from beambench.experiment.steps import Keep, Step
 from beambench.manifest import Utterance
 from beambench.problems import collecting, report
 
@@ -59,7 +59,10 @@ def _read_through(utterances: list[Utterance], engine: Engine) -> None:
     def job(u: Utterance) -> Job:
         cuts = {"audio": u.audio} | ({"close_talk": (u.close_talk,)} if u.close_talk else {})
         steps = {
-            name: stored(examine, paths=paths, names=repr(paths), start=u.start, end=u.end)
+            # A problem names its file, so files of equal content must not share a key.
+            name: Step(
+                Keep.DISK, examine, {"paths": paths, "start": u.start, "end": u.end}, repr(paths)
+            )
             for name, paths in cuts.items()
             if paths[0].is_file()
         }

@@ -8,7 +8,7 @@ import pandas as pd
 
 from beambench.errors import InputError, concerning
 from beambench.experiment.output import publishing
-from beambench.experiment.scorer import BY_UTTERANCE, TABLES, write_tables
+from beambench.experiment.scorer import BY_UTTERANCE, ENTRIES, write_tables
 from beambench.experiment.settings import Experiment
 from beambench.report import trn
 from beambench.report.console import show
@@ -34,7 +34,7 @@ def main(experiment: Experiment) -> None:
         for run, row in found
     ]
     baseline = choose_baseline([row.system for row in rows], settings.scoring.baseline)
-    with publishing(settings.out, *TABLES) as out:
+    with publishing(settings.out, *ENTRIES) as out:
         grid = write_tables(out, rows, baseline, ", ".join(names.values()))
     show(grid)
 

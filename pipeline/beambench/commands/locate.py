@@ -1,7 +1,7 @@
 """Find each utterance's speaker with the tracker."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from beambench.experiment.simulated_rooms import Simulated
 from beambench.manifest import Utterance
 from beambench.positions.two_speakers import in_order_of
 from beambench.report.spreadsheet import append_csv
-from beambench.subband.steering import direction_of
+from beambench.subband.steering import bearing
 from beambench.terminal import note
 from beambench.text_files import write_text
 
@@ -83,8 +83,8 @@ def _unnamed(utterance: Utterance, number: int) -> Utterance:
     return replace(utterance, id=f"{utterance.recording}#{number}", **unknown)
 
 
-def _direction(utterance: Utterance) -> tuple[float, float]:
-    return utterance.direction or direction_of(utterance.position or ())
+def _direction(utterance: Utterance) -> Sequence[float]:
+    return bearing(location_of(utterance) or {})
 
 
 def _line(utterance: Utterance) -> dict[str, object]:

@@ -11,7 +11,7 @@ from beambench.experiment.engine import Engine
 from beambench.experiment.output import publishing
 from beambench.experiment.plan import Plan, Row, check_transcripts
 from beambench.experiment.recognition import Passes, recognise
-from beambench.experiment.scorer import ENTRIES, Label, Scored, score, write_tables
+from beambench.experiment.scorer import ENTRIES, REPORT, Label, Scored, score, write_tables
 from beambench.experiment.settings import Experiment
 from beambench.experiment.steps import Step, stored
 from beambench.experiment.systems import Signal
@@ -27,7 +27,6 @@ _RECORD = "config.yaml"
 _ENTRIES = (
     *ENTRIES,
     _RECORD,
-    page.FILE,
     transcripts.FOLDER,
     *transcripts.REFERENCES,
     diagnostics.FOLDER,
@@ -63,9 +62,9 @@ def main(experiment: Experiment) -> None:
         grid = write_tables(out, counted, baseline, experiment.title, papers, remarks)
         lasts = [passes[-1] for passes in scored.values()]
         html = page.page(experiment, grid, lasts, lambda n, name: _audio(plan.rows[n], name))
-        write_text(out / page.FILE, html)
+        write_text(out / REPORT, html)
     show(grid)
-    note(f"Written to {settings.out}; open {page.FILE} there")
+    note(f"Written to {settings.out}; open {REPORT} there")
 
 
 def _scored(out: Path, row: Row, passes: Passes) -> list[Scored]:
@@ -96,9 +95,8 @@ def _measured(plan: Plan, engine: Engine) -> dict[Row, dict[str, float]]:
         raise InputError("scoring.measures needs each speaker's name and close-talk audio")
 
     def goals(row: Row, signal: Signal) -> dict[str, Step]:
-        reference = row.chain.shared(row.chain.utterances[signal.id])["close_talk"]
-        estimate = signal.uncut or signal.audio
-        return {"values": stored(measures.measure, reference=reference, estimate=estimate)}
+        pair = {"reference": signal.close_talk, "estimate": signal.uncut or signal.audio}
+        return {"values": stored(measures.measure, **pair)}
 
     values = defaultdict(list)
     for row, _, result in plan.run(engine, "Measuring", goals):

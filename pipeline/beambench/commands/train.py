@@ -43,7 +43,7 @@ def main(experiment: Experiment) -> None:
     missing = _missing(lexicon, spoken, "the transcripts", "are trained as spoken noise")
     missing += _missing(lexicon, vocabulary, str(settings.lm), "cannot be recognized")
 
-    entries = *model.FILES, model.RECORD, _MISSING, "train.yaml"
+    entries = model.RECORD, *model.FILES, _MISSING, "train.yaml"
     with publishing(settings.out, *entries) as out, Engine(settings) as engine:
         trainer = Trainer(lexicon, engine.workers)
         grammar = trainer.grammar(settings.lm, [word for word in vocabulary if word in lexicon])

@@ -32,6 +32,11 @@ def audio_among(files: Iterable[Path]) -> list[Path]:
     return sorted({(file.parent, file.stem): file for file in audio}.values())
 
 
+def id_of(file: Path, root: Path) -> str:
+    """The path below `root`, without its suffix."""
+    return file.relative_to(root).with_suffix("").as_posix()
+
+
 def find_named(name: str, table: Path) -> Path:
     """A path in a recipe's table counts from where the recipe ran: here, or above the table."""
     path = Path(name).expanduser()

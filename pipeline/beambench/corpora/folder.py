@@ -3,20 +3,16 @@
 from pathlib import Path
 
 from beambench.corpora.channels import by_recording
-from beambench.corpora.files import audio_among, files_under
+from beambench.corpora.files import audio_among, files_under, id_of
 from beambench.manifest import Utterance
 from beambench.text_files import numbered_lines
 
 
 def read(root: Path, speaker_folders: bool = False) -> list[Utterance]:
     """An id is a path below `root`, without its suffix. Its first folder may be the speaker."""
-
-    def name(file: Path) -> str:
-        return file.relative_to(root).with_suffix("").as_posix()
-
     files = list(files_under(root))
-    audio = {name(file): file for file in audio_among(files)}
-    texts = {name(file): file for file in files if file.suffix.lower() in {".lab", ".txt"}}
+    audio = {id_of(file, root): file for file in audio_among(files)}
+    texts = {id_of(file, root): file for file in files if file.suffix.lower() in {".lab", ".txt"}}
     in_any_case = {key.casefold(): file for key, file in texts.items()}
 
     def text_of(key: str) -> str | None:

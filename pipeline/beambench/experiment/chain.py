@@ -6,7 +6,14 @@ from typing import Any
 from beambench import audio
 from beambench.errors import InputError, concerning
 from beambench.experiment import stages
-from beambench.experiment.rooms import Company, Room, Scene, check_dry_speech, location_of
+from beambench.experiment.rooms import (
+    Company,
+    Room,
+    Scene,
+    check_dry_speech,
+    count_picked,
+    location_of,
+)
 from beambench.experiment.settings import Settings
 from beambench.experiment.simulated_rooms import Simulated
 from beambench.experiment.steps import Step, stored, transient
@@ -40,6 +47,10 @@ class Chain:
         if isinstance(self.room, Simulated):
             return []
         return [name for name, utterance in self.utterances.items() if not utterance.close_talk]
+
+    @property
+    def has_overlap(self) -> bool:
+        return bool(self._pairs)
 
     def company(self, utterance: Utterance) -> Company:
         return self._pairs.get(utterance.id) or (utterance,)
@@ -78,13 +89,12 @@ class Chain:
         """How many there are after `array.channels` has chosen."""
         file, array = utterance.audio[0], self.array
         channels = self.room.channels(utterance, array.microphones)
-        if (last := max(array.channels or [0])) > channels:
-            raise InputError(f"{file} has no channel {last}, only {channels}")
+        picked = count_picked(utterance, array.channels, channels)
         if steered and not array.fits(channels):
             hint = "; room=paper simulates an array" if channels == 1 else ""
             size = len(array.microphones)
             raise InputError(f"{file} has {channels} channel(s), but the array has {size}{hint}")
-        return len(array.channels or ()) or channels
+        return picked
 
     def _check(self, front_end: FrontEnd, utterance: Utterance, channels: int) -> None:
         system = front_end.system
@@ -95,10 +105,8 @@ class Chain:
             )
         if front_end.finished:
             audio.inspect([front_end.finished.file(utterance.id)])
-        if system.channel and system.channel > channels:
-            raise InputError(
-                f"{utterance.audio[0]} has no channel {system.channel}, only {channels}"
-            )
+        if system.channel:
+            count_picked(utterance, [system.channel], channels)
         if front_end.needs_close_talk and not isinstance(self.room, Simulated):
             if not utterance.close_talk:
                 raise InputError("it has no close_talk file: add one, or leave out ctm and oracle")

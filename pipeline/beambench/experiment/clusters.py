@@ -11,6 +11,7 @@ from typing import Any
 
 from beambench.errors import InputError, concerning
 from beambench.extras import from_extra
+from beambench.interrupts import terminate_descendants
 
 _LOOPBACK = "127.0.0.1"
 
@@ -21,6 +22,8 @@ def processes(workers: int) -> Iterator[Executor]:
     try:
         yield pool
     except BaseException:
+        for worker in multiprocessing.active_children():
+            terminate_descendants(worker.pid)
         pool.terminate_workers()
         raise
     pool.shutdown()
@@ -80,6 +83,7 @@ def _follow_parent() -> None:
     def watch() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
+            terminate_descendants()
             os._exit(1)
 
     # A handler, unlike SIG_IGN, is not inherited by the programs that a worker starts.

@@ -7,7 +7,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,12 +20,13 @@ from beambench.experiment.digests import digest
 from beambench.experiment.settings import Settings
 from beambench.experiment.steps import Evaluator, Keep, Step
 from beambench.experiment.targets import Target
-from beambench.terminal import messages
+from beambench.terminal import messages, note
 
 _JOBS_AHEAD = 8  # for each worker: enough that one long job leaves none idle
-
+_MOST_RESTARTS = 2  # while waiting for one job
 
 type Results = dict[str, dict[str, Any]]
+type Pending = deque[tuple[Job, Future[None] | None]]  # None is for this process
 
 
 class Job(NamedTuple):
@@ -49,47 +50,61 @@ class Engine(ExitStack):
         self, title: str, jobs: Iterable[Job], total: int, prepare: Callable[[], Any] | None = None
     ) -> Iterator[Results]:
         """Each job's results, in order. `prepare` runs before the first one that is not cached."""
-        pending: deque[tuple[Job, Future[None] | None]] = deque()
+        pending: Pending = deque()
         columns = *Progress.get_default_columns(), MofNCompleteColumn()
         hidden = not messages.is_terminal
         with Progress(*columns, console=messages, transient=True, disable=hidden) as progress:
             bar = progress.add_task(title, total=total)
 
             def finish() -> Results:
-                job, future = pending.popleft()
-                if future:
-                    future.result()
-                results = _evaluate(job)
+                self._await_first(pending)
+                results = _evaluate(pending.popleft()[0])
                 progress.advance(bar)
                 return results
 
-            try:
-                for job in jobs:
-                    steps = (step for named in job.goals.values() for step in named.values())
-                    missing = not all(cache.holds(step.key) for step in steps)
-                    if missing and prepare:
-                        prepare()
-                        prepare = None
-                    alone = self._cluster.function is processes and 1 in {self.workers, total}
-                    elsewhere = missing and not alone
-                    pending.append((job, self._submit(job) if elsewhere else None))
-                    if len(pending) > self.workers * _JOBS_AHEAD:
-                        yield finish()
-                while pending:
+            alone = self._cluster.function is processes and 1 in {self.workers, total}
+            for job in jobs:
+                steps = (step for named in job.goals.values() for step in named.values())
+                missing = not all(cache.holds(step.key) for step in steps)
+                if missing and prepare:
+                    prepare()
+                    prepare = None
+                pending.append((job, self._submit(job) if missing and not alone else None))
+                if len(pending) > self.workers * _JOBS_AHEAD:
                     yield finish()
-            except BrokenProcessPool as error:
-                raise InputError(
-                    "a worker died, perhaps for lack of memory: run again to resume, "
-                    "with fewer jobs=N if it recurs"
-                ) from error
+            while pending:
+                yield finish()
+
+    def _await_first(self, pending: Pending) -> None:
+        """A worker that dies takes the whole pool with it, so another pool starts."""
+        for restarts in range(_MOST_RESTARTS + 1):
+            if restarts:
+                note("A worker died; its work starts again.")
+                self.close()
+                self._pool = None
+                for index, (job, future) in enumerate(list(pending)):
+                    pending[index] = job, future and self._submit(job)
+            with suppress(BrokenProcessPool):
+                if future := pending[0][1]:
+                    future.result()
+                return
+        raise InputError(
+            f"workers keep dying near {pending[0][0].name}, perhaps for lack of memory: "
+            "fewer jobs=N need less"
+        )
 
     def _submit(self, job: Job) -> Future[None]:
         if self._pool is None:
             cluster = self._cluster.function(self.workers, **self._cluster.options)
             self._pool = self.enter_context(cluster)
-        return self._pool.submit(
-            _fill, pickle.dumps(job), cache.folder().absolute(), Path.cwd(), sys.path
-        )
+        try:
+            return self._pool.submit(
+                _fill, pickle.dumps(job), cache.folder().absolute(), Path.cwd(), sys.path
+            )
+        except BrokenProcessPool as error:
+            lost: Future[None] = Future()
+            lost.set_exception(error)
+            return lost
 
 
 def _evaluate(job: Job) -> Results:

@@ -11,7 +11,7 @@ from beambench.experiment.configuration import configure
 from beambench.experiment.plan import read_corpus
 from beambench.experiment.steps import Evaluator
 from beambench.subband.patterns import beam_pattern
-from beambench.subband.steering import direction_of
+from beambench.subband.steering import bearing
 
 
 def pattern_of(
@@ -31,7 +31,7 @@ def pattern_of(
         raise InputError(f"{system} has no weights, and so no beam pattern")
     place, microphones = evaluate([shared["location"], shared["microphones"]])
     distance = float(np.linalg.norm(place["position"])) if "position" in place else None
-    _, elevation = place.get("direction") or direction_of(place["position"])
+    _, elevation = bearing(place)
     frequencies, azimuths = front_end.bank.frequencies, np.arange(-180.0, 180)
     weights = evaluate(solution)["weights"]
     gains = beam_pattern(weights, frequencies, microphones, azimuths, distance, elevation)

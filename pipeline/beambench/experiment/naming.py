@@ -12,9 +12,10 @@ def matched(row: Row, passes: Passes) -> Passes:
     """`passes`, with the hypotheses of a recording swapped where that gives fewer errors."""
     chain, named = row.chain, [dict(heard) for heard in passes]
     for name, utterance in chain.utterances.items():
-        first, *others = company = chain.company(utterance)
-        if first.id != name or not row.is_unnamed(utterance):
+        company = chain.company(utterance)
+        if company[0].id != name or not row.is_unnamed(utterance):
             continue
+        pairs = list(zip(company, company[::-1], strict=True))
         for heard in named:
             texts = [heard.get(u.id, "") for u in company]
             counts = stored(
@@ -25,5 +26,6 @@ def matched(row: Row, passes: Passes) -> Passes:
             )
             straight, crossed = Evaluator()(counts)[:, 1:].reshape(2, -1).sum(axis=1)
             if crossed < straight:
-                heard[name], heard[others[0].id] = texts[::-1]
+                swapped = {u.id: heard.pop(v.id) for u, v in pairs if v.id in heard}
+                heard |= swapped
     return named

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -62,9 +62,7 @@ class Room(ABC):
 class AsRecorded(Room):
     def channels(self, utterance: Utterance, microphones: Real) -> int:
         present = audio.inspect(utterance.audio, utterance.start, utterance.end).channels
-        if (last := max(utterance.channels or [0])) > present:
-            raise InputError(f"{utterance.audio[0]} has no channel {last}, only {present}")
-        return len(utterance.channels or ()) or present
+        return count_picked(utterance, utterance.channels, present)
 
     def pairs(self, utterances: Iterable[Utterance]) -> Pairs:
         companies: dict[str | None, Company] = defaultdict(tuple)
@@ -91,6 +89,13 @@ class AsRecorded(Room):
             return Speaker(close_talk, location, utterance.active)
 
         return Scene(_read(company[0].audio, company[0]), list(map(speaker, company)))
+
+
+def count_picked(utterance: Utterance, picks: Sequence[int] | None, present: int) -> int:
+    """How many channels are left after `picks`, which count from 1. None picks all."""
+    if (last := max(picks or [0])) > present:
+        raise InputError(f"{utterance.audio[0]} has no channel {last}, only {present}")
+    return len(picks or ()) or present
 
 
 def location_of(utterance: Utterance) -> Location | None:

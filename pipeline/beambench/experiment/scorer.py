@@ -17,7 +17,8 @@ from beambench.text_files import write_text
 
 BY_UTTERANCE = "errors_by_utterance.csv"
 TABLES = "wer.csv", "wer.md", "wer.tex", "errors_by_speaker.csv", BY_UTTERANCE
-ENTRIES = *TABLES, trn.FOLDER
+REPORT = "report.html"  # it repeats the table, and so must not outlast it
+ENTRIES = *TABLES, REPORT, trn.FOLDER
 
 
 class Label(NamedTuple):

@@ -19,10 +19,8 @@ def find_faults(recording: Real) -> Faults:
     return sorted(faulty_channels(recording).items())
 
 
-def examine(
-    paths: tuple[Path, ...], names: str, start: float | None, end: float | None
-) -> tuple[str, Faults]:
-    """What is wrong with the files, and with their channels. `names` keeps twins apart."""
+def examine(paths: tuple[Path, ...], start: float | None, end: float | None) -> tuple[str, Faults]:
+    """What is wrong with the files, and with their channels."""
     try:
         return "", find_faults(audio.read(paths, start, end))
     except InputError as error:

@@ -29,6 +29,7 @@ class Signal(NamedTuple):
     solution: Step | None = None
     faults: Step | None = None
     uncut: Step | None = None  # if `audio` is the speaker's active span alone
+    close_talk: Step | None = None
 
 
 class FrontEnd:
@@ -56,7 +57,7 @@ class FrontEnd:
 
     def signal(self, name: str, shared: dict[str, Any]) -> Signal:
         """`shared` has the steps that all systems have in common."""
-        signal = self._whole(name, shared)
+        signal = self._whole(name, shared)._replace(close_talk=shared["close_talk"])
         if shared["active"] and not (self.finished or self.system.close_talk):
             span = stored(stages.during, samples=signal.audio, active=shared["active"])
             return signal._replace(audio=span, uncut=signal.audio)

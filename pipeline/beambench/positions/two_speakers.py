@@ -6,7 +6,7 @@ from scipy.ndimage import uniform_filter1d
 from beambench.arrays import SAMPLE_RATE, Complex, Real
 from beambench.positions.onsets import Onsets
 from beambench.positions.tracker import strongest
-from beambench.subband.steering import Location, direction_of, towards, unit_vector
+from beambench.subband.steering import Location, bearing, towards, unit_vector
 
 _EXPLAINED = 0.5  # the match above which a bin belongs to a speaker
 _ABOVE_RIVAL = 0.3
@@ -30,11 +30,8 @@ def locate_both(samples: Real, microphones: Real) -> list[Location]:
 
 def in_order_of(found: list[Location], known: list[Location]) -> list[Location]:
     """The two `found`, swapped if that brings their directions nearer to those `known`."""
-
-    def vectors(places: list[Location]) -> Real:
-        return unit_vector([p.get("direction") or direction_of(p["position"]) for p in places])
-
-    nearness = vectors(found) @ vectors(known).T
+    ours, theirs = (unit_vector(list(map(bearing, places))) for places in (found, known))
+    nearness = ours @ theirs.T
     return found if np.trace(nearness) >= np.trace(nearness[::-1]) else found[::-1]
 
 

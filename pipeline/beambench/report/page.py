@@ -19,7 +19,6 @@ from beambench.report import media
 from beambench.report.grid import Grid
 from beambench.scoring.alignment import align, confusions
 
-FILE = "report.html"
 _MOST_LINES, _MOST_SPEAKERS, _MOST_CONFUSIONS = 500, 50, 20
 _MOST_COMPARED = 12  # systems in a plot, by speaker, and in an example
 _MOST_EXAMPLES, _MOST_WORDS_HEARD, _MOST_WORDS_SHOWN = 4, 600, 200

@@ -30,6 +30,8 @@ _TABLE_2: dict[float, Figures] = {
 def paper_figures(row: Row) -> Figures | None:
     """For the same system with the same settings, if the paper has it."""
     settings = row.chain.settings
+    if row.chain.has_overlap or settings.room.get("walk_m_s"):  # its speakers are alone and still
+        return None
     if not (beamformer := settings.system[row.system].beamformer):
         return _TABLE_1.get(row.system)
     filtered = bool(row.front_end.postfilter)

@@ -40,6 +40,11 @@ def direction_of(position: ArrayLike) -> tuple[float, float]:
     return float(np.degrees(np.arctan2(y, x))), float(np.degrees(np.arctan2(z, np.hypot(x, y))))
 
 
+def bearing(location: Location) -> Sequence[float]:
+    """Its azimuth and elevation."""
+    return location.get("direction") or direction_of(location["position"])
+
+
 def width_of(microphones: Real) -> float:
     """The greatest distance between two of them."""
     return float(np.linalg.norm(microphones[:, None] - microphones, axis=-1).max())
@@ -60,10 +65,8 @@ def towards(
     frequencies: Real, microphones: Real, location: Location, plane_waves: bool = False
 ) -> Complex:
     """Steering vectors: of a spherical wave from a position, or of a plane one from a direction."""
-    if "position" not in location:
-        return far_field(frequencies, microphones, location["direction"])
-    if plane_waves:
-        return far_field(frequencies, microphones, direction_of(location["position"]))
+    if plane_waves or "position" not in location:
+        return far_field(frequencies, microphones, bearing(location))
     return near_field(frequencies, microphones, location["position"])
 
 

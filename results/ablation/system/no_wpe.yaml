@@ -1,0 +1,3 @@
+# `best`, without WPE.
+defaults: [best, _self_]
+dereverberator: null

@@ -1,0 +1,4 @@
+# `best`, with the superdirective weights kept.
+defaults: [best, _self_]
+beamformer:
+  iterations: 0

@@ -1,0 +1,2 @@
+beamformer:
+  _target_: stand_ins.busy
