@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 HERE = Path(__file__).parent
-NAMES = sorted({file.stem for file in HERE.glob("[a-z]*.py")} - {"measuring"})
+NAMES = sorted({file.stem for file in HERE.glob("[a-z]*.py")} - {"measuring", "plain_script"})
 
 parser = ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("names", nargs="+", choices=NAMES)

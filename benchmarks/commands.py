@@ -1,21 +1,32 @@
-"""The command line: start-up, a cached run, and memory against the corpus's size."""
+"""Each command, cold and warm, as the corpus grows. A stand-in recognizer keeps the time ours."""
 
-from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.measuring import command
+from benchmarks.measuring import STAND_IN, cold_and_warm, recorded
+
+COUNTS = 10, 350, 3500
 
 
 def rows(root):
-    with TemporaryDirectory() as folder:
-        run, out = partial(command, cache_folder=f"{folder}/cache"), f"out={folder}/out"
-        corpus = "corpus=librispeech", f"corpus.root={root}", "room=paper", "systems=[mn_gg1]"
-        for title, words in {
-            "`--help`": ["--help"],
-            "The demo": ["run", out],
-            "The demo, cached": ["run", out],
-            "`enhance`, MN-GG(1), 30 utterances": ["enhance", *corpus, "limit=30", out],
-            "The same, 300 utterances": ["enhance", *corpus, "limit=300", "room.seed=1", out],
-        }.items():
-            seconds, megabytes = run(*words)
-            yield {"Command": title, "Seconds": f"{seconds:.2f}", "Peak MB": f"{megabytes:.0f}"}
+    table = {}
+    for count in COUNTS:
+        with TemporaryDirectory() as name:
+            folder, one = Path(name), "systems=[mn_gg1]"
+            array, dry = (recorded(root, folder, count, 1, channels) for channels in (8, 1))
+            first, second = folder / "run", folder / "score"
+            for words in (
+                ["check", *array],
+                ["simulate", *dry, "room=paper"],
+                ["locate", *array],
+                ["shapes", *dry],
+                ["enhance", *array, one],
+                ["features", *array, one],
+                ["decode", *dry, *STAND_IN],
+                ["run", *array, one, *STAND_IN],
+                ["score", f"ref={first / 'text'}", f"hyp={first / 'hypotheses'}"],
+                ["compare", first, second],
+            ):
+                cell = cold_and_warm(*words, f"out={folder / words[0]}")
+                table.setdefault(words[0], {})[f"{count:,} utterances"] = cell
+    return [{"Command": f"`{command}`", **cells} for command, cells in table.items()]

@@ -1,15 +1,24 @@
-"""Clocks, and speech of any length."""
+"""Clocks, and speech and corpora of any size."""
 
+import json
 import os
 import subprocess
 import sys
 import time
 from functools import cache
+from tempfile import TemporaryDirectory
 
 import numpy as np
+import soundfile
+import soxr
 from beambench import audio
 from beambench.corpora import librispeech
+from beambench.experiment.configuration import configure
+from beambench.experiment.targets import Target
 from beambench.simulation.scenes import padded
+from material import PLUGINS, circle, in_room
+
+STAND_IN = "--config-dir", PLUGINS, "recognizer=levels"
 
 
 def timed(call):
@@ -24,18 +33,52 @@ def fastest(*calls, repeats=7):
     return np.min([[timed(call)[0] for call in calls] for _ in range(repeats)], axis=0)
 
 
+def best_time(call):
+    """One run if it is long, else the best of three more: the first may load or compile."""
+    first = timed(call)[0]
+    return first if first > 2 else fastest(call, repeats=3)[0]
+
+
 def command(*words, cache_folder):
     """Wall seconds, and the peak memory of the largest process in MB."""
     start = time.perf_counter()
     process = subprocess.Popen(
         [sys.executable, "-m", "beambench", *map(str, words)],
-        env=os.environ | {"BEAMBENCH_CACHE": str(cache_folder)},
+        env=os.environ | {"BEAMBENCH_CACHE": str(cache_folder), "CALLS": os.devnull},
         stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
     )
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    assert not process.returncode
+    assert not process.returncode, words
     return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def recognizer(*keys):
+    return Target(configure(list(keys)).settings.recognizer)()
+
+
+def cold_and_warm(*words):
+    with TemporaryDirectory() as folder:
+        (cold, peak), (warm, _) = (command(*words, cache_folder=folder) for _ in range(2))
+    return f"{cold:.1f} s, {warm:.1f} s, {peak:,.0f} MB"
+
+
+def recorded(root, folder, count, seconds, channels, rate=16000):
+    """The keys of a corpus of different utterances, a file each."""
+    (folder := folder / f"{channels} channels").mkdir()
+    dry = speech(root, seconds + 10, 8)
+    heard, position = in_room(dry, 0, channels) if channels > 1 else (dry[None], None)
+    samples = soxr.resample(heard.T, 16000, rate)
+    with (folder / "manifest.jsonl").open("w") as file:
+        for n, first in enumerate(np.linspace(rate, 9 * rate, count, dtype=int)):
+            soundfile.write(folder / f"{n}.wav", samples[first : first + seconds * rate], rate)
+            said = {"text": f"utterance {n} has a few words", "speaker": f"s{n % 10}"}
+            record = {"id": f"u{n}", "audio": f"{n}.wav", "position": position} | said
+            print(json.dumps(record), file=file)
+    (folder / "array.yaml").write_text(f"microphones: {circle(max(channels, 2)).tolist()}")
+    array = [f"array.path={folder / 'array.yaml'}"] if channels > 1 else []
+    return "corpus=manifest", f"corpus.path={folder / 'manifest.jsonl'}", *array
 
 
 @cache

@@ -79,10 +79,10 @@ def canceller_cost(criterion, x, d, alpha):
     return cost
 
 
-def solve_with_scipy(criterion, x, d, alpha):
+def solve_with_scipy(criterion, x, d, alpha, **options):
     """One band's weights, by SciPy's conjugate gradients from w_a = 0."""
     cost = canceller_cost(criterion, x.astype(complex), d, alpha)
-    found = minimize(cost, np.zeros(2 * len(d) - 2), jac=True, method="CG")
+    found = minimize(cost, np.zeros(2 * len(d) - 2), jac=True, method="CG", options=options)
     return d / len(d) - blocking_matrix(d) @ found.x.view(complex)
 
 

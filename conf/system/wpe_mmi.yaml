@@ -1,4 +1,3 @@
-# WPE, then minimum mutual information.
-defaults: [mmi_k0, _self_]
-filterbank: {bands: 512, overlap: 4, decimation: 256}
+# WPE, then the best of the MMI systems.
+defaults: [mmi_superdirective, _self_]
 dereverberator: ${wpe}

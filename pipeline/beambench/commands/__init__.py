@@ -33,7 +33,7 @@ _SYSTEMS = """\
   'systems=[...]'          sdm ctm ds ds_pf mvdr mmse superdirective gev mn_gamma mn_gg1 mn_gg2
                            best wpe_mn cacgmm_mvdr wpe_cacgmm_mvdr mn_online oracle
                            for two speakers: gss mmi_gaussian mmi_laplace mmi_k0 mmi_gamma
-                           wpe_mmi auxiva
+                           mmi_superdirective wpe_mmi auxiva
                            outside, with outside.path=DIR or wav.scp
                            outside_command, with 'outside.command=PROGRAM {input} {output}'
   negentropy.alpha, negentropy.as_printed, negentropy.shapes, mvdr.loading, steering
