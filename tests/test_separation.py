@@ -10,7 +10,8 @@ import soundfile
 from beambench import manifest
 from beambench.beamformers import dependence
 from beambench.beamformers.auxiva import auxiva
-from beambench.beamformers.separation import gss, mmi
+from beambench.beamformers.mvdr import diffuse_noise
+from beambench.beamformers.separation import gss, mmi, null_steering
 from beambench.densities import spherical
 from beambench.manifest import Utterance
 from beambench.positions.two_speakers import active_span, in_order_of, locate_both
@@ -76,6 +77,15 @@ def test_criteria_and_gradients_match_the_equations_and_finite_differences(name)
 
 def anechoic(azimuths):
     return np.stack([far_field(BANK.frequencies, circle(), [a, 0]) for a in azimuths], axis=1)
+
+
+def test_null_steering_for_a_noise_is_the_constrained_minimum_variance_filter():
+    steering, noise = anechoic([30, 140])[20:], diffuse_noise(BANK.frequencies[20:], circle())
+    for band, weights in list(enumerate(null_steering(steering, 1e-9, noise)))[1:-1]:
+        constraints = steering[band].T
+        system = np.block([[noise[band], constraints], [constraints.conj().T, np.zeros((2, 2))]])
+        expected = np.linalg.solve(system, np.eye(10)[:, 8:])[:8]
+        np.testing.assert_allclose(weights.T, expected, atol=1e-6)
 
 
 @pytest.mark.parametrize("name", [*SEPARATORS, "auxiva"])

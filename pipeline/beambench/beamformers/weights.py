@@ -17,7 +17,8 @@ class Solution(NamedTuple):
 
 def apply_weights(weights: Complex, subbands: Complex) -> Complex:
     """Y = wᴴX: `(bands, channels)` and `(bands, channels, frames)` → `(bands, frames)`."""
-    output: Complex = np.vecmat(weights.astype(subbands.dtype), subbands)
+    # np.vecmat says the same, and takes twice as long.
+    output: Complex = np.matvec(subbands.mT, weights.conj().astype(subbands.dtype))
     return output
 
 

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from beambench.arrays import SAMPLE_RATE, Complex, Real
+from beambench.beamformers.weights import apply_weights
 from beambench.positions.onsets import Onsets
 from beambench.positions.tracker import strongest
 from beambench.subband.steering import Location, bearing, towards, unit_vector
@@ -55,6 +56,6 @@ def active_span(
 
 def _match(phasors: Complex, onsets: Onsets, microphones: Real, place: Location) -> Real:
     """From 0 to 1, `(bands, frames)`: the share of each bin that comes from `place`."""
-    steering = towards(onsets.frequencies, microphones, place).astype(np.complex64)
-    share: Real = np.abs(np.vecmat(steering, phasors) / len(microphones)) ** 2
+    steering = towards(onsets.frequencies, microphones, place)
+    share: Real = np.abs(apply_weights(steering, phasors) / len(microphones)) ** 2
     return share
