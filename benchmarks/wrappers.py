@@ -45,7 +45,11 @@ def pairs(root, folder):
     subbands = BANK.analyse(samples)
     steering = both_steerings([far_field(BANK.frequencies, circle(), [a, 0]) for a in (-120, 60)])
     frames = subbands.transpose(2, 0, 1).astype(complex)
-    yield "AuxIVA", partial(auxiva, subbands, steering), lambda: pra.bss.auxiva(frames, 2, 10)
+    yield (
+        "AuxIVA",
+        partial(auxiva, subbands, steering),
+        lambda: pra.bss.auxiva(frames, 2, 10, model="gauss"),
+    )
 
     moonshine = recognizer()
     direct = partial(plain_script.recognise, moonshine.fetch(), dry)

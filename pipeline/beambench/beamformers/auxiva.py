@@ -18,10 +18,11 @@ def auxiva(
     """`(bands, 2, channels)`. Each output is scaled to fit delay-and-sum towards its speaker."""
     import pyroomacoustics as pra
 
-    level = np.sqrt(np.mean(np.abs(subbands) ** 2, dtype=float)) or 1
-    # A trace of noise keeps its matrices regular on silence and on few frames.
-    frames = np.pad(subbands / level, ((0, 0), (0, 0), (0, 2 * subbands.shape[1])))
-    frames += 1e-6 * np.random.default_rng(0).standard_normal(frames.shape)
+    bands, channels, _ = subbands.shape
+    level = float(np.linalg.norm(subbands)) / subbands.size**0.5 or 1
+    # A few frames of faint noise keep its matrices regular on silence and on short input.
+    faint = 1e-6 * np.random.default_rng(0).standard_normal((bands, channels, 2 * channels))
+    frames = np.concatenate([subbands / level, faint], axis=-1)
     start = delay_and_sum(steering).conj()
     apart = start + 1e-3 * np.eye(*start.shape[1:])  # at 0 Hz the two beams are one
     options = {"model": model, "W0": apart if steered_start else None, "proj_back": False}

@@ -2,10 +2,24 @@
 
 from collections import Counter
 from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from beambench.scoring.normalisers import Normaliser, normalise
 
+if TYPE_CHECKING:
+    from jiwer import WordOutput
+
 type Pair = tuple[str, str]  # the reference's word and the hypothesis's; either may be empty
+
+
+def edits(references: list[str], hypotheses: list[str], normaliser: Normaliser) -> WordOutput:
+    import jiwer
+
+    split = jiwer.ReduceToListOfListOfWords()
+    said, heard = (
+        [normalise(text, normaliser) for text in own] for own in (references, hypotheses)
+    )
+    return jiwer.process_words(said, heard, split, split)
 
 
 def align(reference: str, hypothesis: str, normaliser: Normaliser) -> list[Pair]:
@@ -14,11 +28,7 @@ def align(reference: str, hypothesis: str, normaliser: Normaliser) -> list[Pair]
     >>> align("a b c d", "b c x", "basic")
     [('a', ''), ('b', 'b'), ('c', 'c'), ('d', 'x')]
     """
-    import jiwer
-
-    split = jiwer.ReduceToListOfListOfWords()
-    texts = ([normalise(text, normaliser)] for text in (reference, hypothesis))
-    found = jiwer.process_words(next(texts), next(texts), split, split)
+    found = edits([reference], [hypothesis], normaliser)
     (said,), (heard,), (chunks,) = found.references, found.hypotheses, found.alignments
     return [
         pair

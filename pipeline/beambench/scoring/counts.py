@@ -3,7 +3,7 @@
 import numpy as np
 
 from beambench.arrays import Integers
-from beambench.scoring.alignment import align
+from beambench.scoring.alignment import edits
 from beambench.scoring.normalisers import Normaliser
 
 COLUMNS = ("words", "substitutions", "deletions", "insertions")
@@ -15,10 +15,14 @@ def count_errors(references: list[str], hypotheses: list[str], normaliser: Norma
     >>> count_errors(["a b c", ""], ["a x", "y"], "basic").tolist()
     [[3, 1, 1, 0], [0, 0, 0, 1]]
     """
-    counts = np.zeros((len(references), len(COLUMNS)), np.int64)
-    for row, reference, hypothesis in zip(counts, references, hypotheses, strict=True):
-        pairs = align(reference, hypothesis, normaliser)
-        deleted, inserted = (sum(not pair[side] for pair in pairs) for side in (1, 0))
-        wrong = sum(said != heard for said, heard in pairs)
-        row[:] = len(pairs) - inserted, wrong - deleted - inserted, deleted, inserted
-    return counts
+    found, rows = edits(references, hypotheses, normaliser), []
+    for said, chunks in zip(found.references, found.alignments, strict=True):
+        words = {"equal": 0, "substitute": 0, "delete": 0}
+        inserted = 0
+        for chunk in chunks:
+            if chunk.type == "insert":
+                inserted += chunk.hyp_end_idx - chunk.hyp_start_idx
+            else:
+                words[chunk.type] += chunk.ref_end_idx - chunk.ref_start_idx
+        rows.append((len(said), words["substitute"], words["delete"], inserted))
+    return np.array(rows, np.int64)
