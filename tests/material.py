@@ -1,5 +1,6 @@
 """Speech and rooms that tests and benchmarks share."""
 
+import gzip
 from collections import Counter
 from functools import cache
 from math import log10
@@ -69,5 +70,6 @@ def unigrams(path, utterances):
     words["qzxv"] = 1
     lines = [f"{log10(count / words.total()):.4f} {word}" for word, count in words.items()]
     head = ["\\data\\", f"ngram 1={len(lines) + 1}", "", "\\1-grams:", "-99 <s>"]
-    path.write_text("\n".join([*head, *lines, "", "\\end\\", ""]))
+    text = "\n".join([*head, *lines, "", "\\end\\", ""]).encode()
+    path.write_bytes(gzip.compress(text) if path.suffix == ".gz" else text)
     return path

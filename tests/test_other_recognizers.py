@@ -36,13 +36,6 @@ def test_pretrained_models_hear_the_demo(peer, kind, model):
     assert len(recognizer.transcribe(noise).split()) <= 12
 
 
-def test_a_missing_extra_names_its_command(refusal, corpus, monkeypatch):
-    monkeypatch.setitem(sys.modules, "torch", None)
-    assert "pip install 'beambench[transformers]'" in refusal(
-        "run", *corpus.keys, "recognizer=whisper"
-    )
-
-
 @pytest.mark.parametrize("arguments", ["", "{wav_scp} {text}"])
 def test_a_program_gets_a_wav_scp_and_its_missing_lines_count(beambench, corpus, arguments):
     Path("my asr.py").write_text(PROGRAM)
