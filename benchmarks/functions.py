@@ -76,6 +76,6 @@ def rows(root):
         with TemporaryDirectory() as folder:
             for name, call in calls(speech(root, seconds, 7), channels, folder).items():
                 speed = float(f"{seconds / best_time(call):.2g}")
-                speeds[name][f"{seconds} s, {channels} ch"] = f"{speed:,g}"
+                speeds[name][f"{seconds} s, {channels} ch"] = f"{speed:,.{int(speed < 10)}f}"
     for name, cells in speeds.items():
         yield {"Function": name} | dict(list(cells.items())[1:])

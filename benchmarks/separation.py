@@ -3,7 +3,7 @@
 from functools import partial
 
 from beambench.beamformers.auxiva import auxiva
-from beambench.beamformers.mvdr import diffuse_noise
+from beambench.beamformers.mvdr import diffuse_covariance
 from beambench.beamformers.separation import gss, mmi
 from beambench.beamformers.weights import apply_weights
 from beambench.experiment.stages import both_steerings
@@ -17,7 +17,7 @@ LONG = FilterBank(1024, 2, 256)
 
 
 def from_superdirective(subbands, steering):
-    noise = diffuse_noise(LONG.frequencies, circle(subbands.shape[1]))
+    noise = diffuse_covariance(LONG.frequencies, circle(subbands.shape[1]))
     return mmi(subbands, steering, "k0", noise=noise).weights
 
 

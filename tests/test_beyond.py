@@ -8,8 +8,10 @@ import pandas as pd
 import pytest
 import soundfile
 from beambench.beamformers.cacgmm import cacgmm_mvdr, souden_mvdr, speech_mask
+from beambench.beamformers.mvdr import mvdr
 from beambench.beamformers.oracle import oracle
 from beambench.beamformers.refinement import refined
+from beambench.beamformers.separation import mmi
 from beambench.beamformers.weights import apply_weights
 from beambench.subband.wpe import wpe
 from material import BANK, complex_noise, decibels, demo_speech, scene, subbands_and_steering
@@ -89,6 +91,21 @@ def test_blind_weights_come_near_the_best_snr(name):
     assert np.all(snrs(ideal) - snrs(found) < 1)
     if name == "refined":
         np.testing.assert_allclose(np.vecdot(found, transfer), np.vecdot(start, transfer), rtol=0.1)
+
+
+@pytest.mark.parametrize(("channels", "frames"), [(8, 300_000), (64, 3000)])
+def test_rounding_breaks_no_beamformer_on_many_frames_or_channels(channels, frames):
+    random = np.random.default_rng(0)
+    transfer = np.exp(2j * np.pi * random.random((3, channels)))
+    subbands = transfer[..., None] * np.sign(complex_noise(random, 3, 1, frames))
+    both = np.stack([transfer, transfer.conj()], axis=1)
+    for weights in (
+        cacgmm_mvdr(subbands, 125),
+        refined(subbands, transfer),
+        mvdr(subbands, transfer, 125, loading=0, noise_seconds=None),
+        mmi(subbands, both, "gaussian").weights,
+    ):
+        assert np.isfinite(weights).all()
 
 
 @pytest.mark.parametrize("lag", [0, 3000, -3000])

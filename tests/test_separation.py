@@ -10,7 +10,7 @@ import soundfile
 from beambench import manifest
 from beambench.beamformers import dependence
 from beambench.beamformers.auxiva import auxiva
-from beambench.beamformers.mvdr import diffuse_noise
+from beambench.beamformers.mvdr import diffuse_covariance
 from beambench.beamformers.separation import gss, mmi, null_steering
 from beambench.densities import spherical
 from beambench.manifest import Utterance
@@ -80,7 +80,7 @@ def anechoic(azimuths):
 
 
 def test_null_steering_for_a_noise_is_the_constrained_minimum_variance_filter():
-    steering, noise = anechoic([30, 140])[20:], diffuse_noise(BANK.frequencies[20:], circle())
+    steering, noise = anechoic([30, 140])[20:], diffuse_covariance(BANK.frequencies[20:], circle())
     for band, weights in list(enumerate(null_steering(steering, 1e-9, noise)))[1:-1]:
         constraints = steering[band].T
         system = np.block([[noise[band], constraints], [constraints.conj().T, np.zeros((2, 2))]])

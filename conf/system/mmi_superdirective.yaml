@@ -3,4 +3,4 @@ defaults: [mmi_k0, _self_]
 filterbank: {bands: 1024, overlap: 2, decimation: 256}
 separator:
   noise:
-    _target_: beambench.beamformers.mvdr.diffuse_noise
+    _target_: beambench.beamformers.mvdr.diffuse_covariance

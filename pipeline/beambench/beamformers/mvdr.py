@@ -27,12 +27,12 @@ def mvdr(
 def superdirective(
     steering: Complex, frequencies: Real, microphones: Real, loading: float = 0.01
 ) -> Complex:
-    """MVDR for `diffuse_noise`."""
-    return _distortionless(diffuse_noise(frequencies, microphones, loading), steering)
+    """MVDR for diffuse noise."""
+    return _distortionless(diffuse_covariance(frequencies, microphones, loading), steering)
 
 
-def diffuse_noise(frequencies: Real, microphones: Real, loading: float = 0.01) -> Real:
-    """Its covariance, plus that of uncorrelated noise of relative power `loading`."""
+def diffuse_covariance(frequencies: Real, microphones: Real, loading: float = 0.01) -> Real:
+    """Of diffuse noise, plus uncorrelated noise of relative power `loading`."""
     if loading <= 0:
         raise InputError("the superdirective beamformer needs a loading above 0")
     return diffuse_coherence(frequencies, microphones) + loading * np.eye(len(microphones))

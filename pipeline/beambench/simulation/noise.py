@@ -1,5 +1,7 @@
 """Stationary pink noise at the microphones, `(channels, samples)`, of unit mean power."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy import fft
 
@@ -15,11 +17,8 @@ def diffuse_noise(microphones: Real, count: int, random: np.random.Generator) ->
     """Spherically isotropic noise: independent sources, mixed by the root of its coherence."""
     channels = len(microphones)
     size = 2 * _COHERENCE_STEPS * fft.next_fast_len(-(-count // (2 * _COHERENCE_STEPS)))
-    centres = (np.arange(_COHERENCE_STEPS) + 0.5) * SAMPLE_RATE / (2 * _COHERENCE_STEPS)
-    values, vectors = np.linalg.eigh(diffuse_coherence(centres, microphones))
-    roots = (vectors * np.sqrt(values.clip(0))[:, None]) @ vectors.mT
     sources = _pink_spectra(channels, size, random).reshape(channels, _COHERENCE_STEPS, -1)
-    mixed = roots.astype(np.complex64) @ sources.swapaxes(0, 1)
+    mixed = _coherence_roots(tuple(map(tuple, microphones))) @ sources.swapaxes(0, 1)
     return _to_samples(mixed.swapaxes(0, 1).reshape(channels, -1), size, count)
 
 
@@ -28,6 +27,14 @@ def point_noise(response: Real, count: int, random: np.random.Generator) -> Real
     size = 2 * fft.next_fast_len(max(count, response.shape[1]) // 2 + 1)
     spectra = fft.rfft(response, size)[:, :-1] * _pink_spectra(1, size, random)
     return _to_samples(spectra, size, count)
+
+
+@lru_cache(maxsize=2)
+def _coherence_roots(microphones: tuple[tuple[float, ...], ...]) -> Complex:
+    centres = (np.arange(_COHERENCE_STEPS) + 0.5) * SAMPLE_RATE / (2 * _COHERENCE_STEPS)
+    values, vectors = np.linalg.eigh(diffuse_coherence(centres, np.array(microphones)))
+    roots: Real = (vectors * np.sqrt(values.clip(0))[:, None]) @ vectors.mT
+    return roots.astype(np.complex64)
 
 
 def _pink_spectra(sources: int, size: int, random: np.random.Generator) -> Complex:

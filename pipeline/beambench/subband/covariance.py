@@ -14,7 +14,7 @@ def covariance(subbands: Complex, weights: Real | None = None) -> Complex:
     bands, _, frames = subbands.shape
     by_frame = np.full((bands, frames), 1 / frames, f32) if weights is None else weights
     single = subbands.astype(np.complex64, copy=False)
-    return _covariances(single, np.ascontiguousarray(by_frame, f32))
+    return _lifted(_covariances(single, np.ascontiguousarray(by_frame, f32)))
 
 
 def whitened_power(subbands: Complex, matrices: Complex) -> Real:
@@ -34,6 +34,20 @@ def noise_covariance(
     if 2 * edge < subbands.shape[-1]:
         subbands = np.concatenate([subbands[..., :edge], subbands[..., -edge:]], axis=-1)
     return covariance(subbands) + max(loading, _LEAST_LOADING) * np.eye(subbands.shape[1])
+
+
+def _lifted(matrices: Complex) -> Complex:
+    """Positive definite under any loading from `_LEAST_LOADING` of the mean diagonal.
+
+    With many frames or channels, the rounding of float32 sums can exceed that.
+    """
+    identity = np.eye(matrices.shape[-1])
+    level = np.trace(matrices, axis1=1, axis2=2).real[:, None, None] / len(identity)
+    try:
+        np.linalg.cholesky(matrices + (_LEAST_LOADING / 2 * level + 1e-60) * identity)
+    except np.linalg.LinAlgError:
+        matrices -= np.linalg.eigvalsh(matrices)[:, :1, None].clip(max=0) * identity
+    return matrices
 
 
 @kernel
