@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -151,3 +152,16 @@ def test_help_loads_no_heavy_library():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "beambench.cli" in loaded.split()
     assert not {"numpy", "hydra", "pandas", "numba"} & set(loaded.split())
+
+
+def test_a_sweep_holds_the_subbands_of_one_point_at_a_time(beambench, corpus):
+    def peak(*words):
+        tracemalloc.start()
+        beambench("enhance", "-m", *corpus.keys, "limit=1", "systems=[ds]", *words)
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    peak()  # loads the libraries
+    few, many = (f"filterbank.decimation=range({low},{high})" for low, high in ((63, 65), (65, 85)))
+    assert peak(many) < 2 * peak(few)

@@ -18,7 +18,7 @@ from beambench.experiment import cache
 from beambench.experiment.clusters import processes
 from beambench.experiment.digests import digest
 from beambench.experiment.settings import Settings
-from beambench.experiment.steps import Evaluator, Keep, Step
+from beambench.experiment.steps import Evaluator, Keep, Step, steps_below
 from beambench.experiment.targets import Target
 from beambench.terminal import messages, note
 
@@ -108,19 +108,25 @@ class Engine(ExitStack):
 
 
 def _evaluate(job: Job) -> Results:
-    evaluate, results = Evaluator(), {}
-    batches: dict[str, dict[str, Step]] = defaultdict(dict)
+    """Subbands and the like are dropped after their last use, or a sweep would hold them all."""
+    evaluate, seen = Evaluator(), set[str]()
+    last_uses = {label: list(steps_below(job.goals[label], seen)) for label in reversed(job.goals)}
+    results: Results = {label: {} for label in job.goals}
+    batches: dict[str, dict[tuple[str, str], Step]] = defaultdict(dict)
     for label, steps in job.goals.items():
         with concerning(f"{job.name}, {label}"):
-            for step in steps.values():
+            for name, step in steps.items():
                 if step.keep is Keep.BATCHED and evaluate.lacks(step):
-                    batches[digest([step.function, step.arguments | {"batch": None}])][label] = step
+                    kind = digest([step.function, step.arguments | {"batch": None}])
+                    batches[kind][label, name] = step
+                else:
+                    results[label][name] = evaluate(step)
+        evaluate.forget(last_uses[label])
     for batch in batches.values():
-        with concerning(f"{job.name}, {' or '.join(batch)}"):
+        with concerning(f"{job.name}, {' or '.join(label for label, _ in batch)}"):
             evaluate.call_together(list(batch.values()))
-    for label, steps in job.goals.items():
-        with concerning(f"{job.name}, {label}"):
-            results[label] = evaluate(steps)
+            for (label, name), step in batch.items():
+                results[label][name] = evaluate(step)
     return results
 
 

@@ -100,13 +100,17 @@ class Plan:
     def has_unnamed(self) -> bool:
         return any(row.is_unnamed(u) for row in self.rows for u in row.chain.utterances.values())
 
-    def _signals(self, name: str) -> dict[Row, Signal]:
-        """An utterance's steps in every row that has it."""
-        rows_by_chain: dict[Chain, list[Row]] = defaultdict(list)
+    def _points(self) -> dict[Chain, list[Row]]:
+        points: dict[Chain, list[Row]] = defaultdict(list)
         for row in self.rows:
-            rows_by_chain[row.chain].append(row)
+            points[row.chain].append(row)
+        return points
+
+    @staticmethod
+    def _signals(points: dict[Chain, list[Row]], name: str) -> dict[Row, Signal]:
+        """An utterance's steps in every row that has it."""
         found: dict[Row, Signal] = {}
-        for chain, rows in rows_by_chain.items():
+        for chain, rows in points.items():
             if utterance := chain.utterances.get(name):
                 signals = chain.signals(utterance, [row.system for row in rows])
                 found |= {row: signals[row.system] for row in rows}
@@ -120,6 +124,9 @@ class Plan:
         prepare: Callable[[], Any] | None = None,
     ) -> Iterator[tuple[Row, Utterance, dict[str, Any]]]:
         """The results of `goals`, for each utterance and row. One job makes all of its rows."""
+        points = self._points()
+        # Rows that share a recording or a separation come together, so that it can soon be freed.
+        in_order = [row for rows in points.values() for row in rows]
 
         def wanted(row: Row, signal: Signal) -> dict[str, Step]:
             return goals(row, signal) | ({"faults": signal.faults} if signal.faults else {})
@@ -128,10 +135,11 @@ class Plan:
             return row.name if len(names) == 1 else f"{row.name} for {name}"
 
         def job(names: list[str]) -> Job:
+            signals = {name: self._signals(points, name) for name in names}
             steps = {
-                label(row, name, names): wanted(row, signal)
-                for name in names
-                for row, signal in self._signals(name).items()
+                label(row, name, names): wanted(row, signals[name][row])
+                for row, name in product(in_order, names)
+                if row in signals[name]
             }
             return Job(f"utterance {' and '.join(names)}", steps)
 
@@ -161,8 +169,9 @@ class Plan:
 
     def _fingerprints(self, beyond_audio: Callable[[Settings], object]) -> dict[Row, str]:
         prints = {row: digest(beyond_audio(row.chain.settings)) for row in self.rows}
+        points = self._points()
         for name in (name for names in self._recordings for name in names):
-            for row, signal in self._signals(name).items():
+            for row, signal in self._signals(points, name).items():
                 utterance = row.chain.utterances[name]
                 seen = name, utterance.text, utterance.speaker, signal.audio
                 prints[row] = digest([prints[row], seen])

@@ -3,7 +3,7 @@
 Its key covers the function's code and all that goes in, so equal keys mean equal results.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from enum import Enum, auto
 from typing import Any
@@ -46,6 +46,18 @@ def transient(function: Callable[..., Any], /, **arguments: Any) -> Step:
     return Step(Keep.JOB, function, arguments)
 
 
+def steps_below(wanted: Any, seen: set[str]) -> Iterator[Step]:
+    """The steps in `wanted` and in their arguments that are not yet `seen`, which they then are."""
+    match wanted:
+        case Step(key=key) if key not in seen:
+            seen.add(key)
+            yield wanted
+            yield from steps_below(wanted.arguments, seen)
+        case list() | dict():
+            for item in wanted.values() if isinstance(wanted, dict) else wanted:
+                yield from steps_below(item, seen)
+
+
 _MOST_RESIDENTS = 4
 _residents: dict[str, Any] = {}
 
@@ -70,6 +82,10 @@ class Evaluator:
             case dict():
                 return {name: self(item) for name, item in wanted.items()}
         return wanted
+
+    def forget(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            self._results.pop(step.key, None)
 
     def lacks(self, step: Step) -> bool:
         """Whether a step that is kept by content still has to be called."""

@@ -44,6 +44,7 @@ class _Network:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # the cores go to other utterances
+        options.enable_cpu_mem_arena = False  # it would keep its peak while we beamform
         options.log_severity_level = 3
         self._encoder, self._decoder = (
             onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
