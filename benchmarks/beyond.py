@@ -6,7 +6,7 @@ import numpy as np
 from beambench.beamformers.cacgmm import cacgmm_mvdr
 from beambench.beamformers.mvdr import superdirective
 from beambench.beamformers.online import OnlineNegentropy
-from beambench.beamformers.refinement import output_power, refined
+from beambench.beamformers.refinement import refined
 from beambench.beamformers.weights import apply_weights
 from beambench.subband.filterbank import FilterBank
 from beambench.subband.steering import near_field
@@ -16,21 +16,21 @@ from nara_wpe.wpe import wpe_v8
 
 from benchmarks.measuring import fastest, speech
 
-LONG, SHORT = FilterBank(1024, 2, 256), FilterBank(512, 4, 256)
+LONG = FilterBank(512, 4, 256)
 
 
 def best(recording, position):
     subbands, microphones = LONG.analyse(recording), circle(len(recording))
     steering = near_field(LONG.frequencies, microphones, position)
     start = superdirective(steering, LONG.frequencies, microphones)
-    drier = wpe(subbands, 4, 2, 1, output_power(subbands, start))
+    drier = wpe(subbands, 5, 2, 2)
     return LONG.synthesise(apply_weights(refined(drier, start), drier), recording.shape[1])
 
 
 def chime(recording):
-    drier = wpe(SHORT.analyse(recording), 5, 2, 2)
-    weights = cacgmm_mvdr(drier, SHORT.frame_rate)
-    return SHORT.synthesise(apply_weights(weights, drier), recording.shape[1])
+    drier = wpe(LONG.analyse(recording), 5, 2, 2)
+    weights = cacgmm_mvdr(drier, LONG.frame_rate)
+    return LONG.synthesise(apply_weights(weights, drier), recording.shape[1])
 
 
 def online(recording, position):

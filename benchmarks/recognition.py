@@ -47,5 +47,5 @@ def rows(root):
         yield {
             "Way": title,
             "Real time, a core": f"{SECONDS * len(batch) / (time.process_time() - start):.0f}×",
-            "Hypotheses that change": sum(map(str.__ne__, heard, expected)),
+            "Hypotheses that change": sum(map(str.__ne__, heard, expected, strict=True)),
         }

@@ -46,7 +46,7 @@ mvdr:                 # for mmse, mvdr and gev
   loading: 0.01       # added to the noise covariance's diagonal, relative to its mean
   noise_seconds: 0.1  # at each end of the utterance
 
-wpe:                  # for the systems wpe_*, in frames of 16 ms
+wpe:                  # for best and wpe_*, in frames of 16 ms
   _target_: beambench.subband.wpe.wpe
   taps: 5
   delay: 2

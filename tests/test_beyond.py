@@ -41,11 +41,12 @@ def test_wpe_agrees_with_nara_wpe(peer, settings):
 @pytest.mark.parametrize(("channels", "frames", "taps"), [(1, 40, 7), (3, 2500, 12), (5, 1057, 1)])
 def test_wpe_is_weighted_least_squares_for_any_size(channels, frames, taps):
     random = np.random.default_rng(frames)
-    band, power = complex_noise(random, channels, frames), random.exponential(size=frames)
+    band = complex_noise(random, channels, frames)
+    power = np.sum(np.abs(band) ** 2, axis=0)
     past = np.vstack([np.pad(band, ((0, 0), (2 + tap, 0)))[:, :frames] for tap in range(taps)])
     filters = np.linalg.lstsq((past / power**0.5).T, (band / power**0.5).T)[0]
     expected = band - filters.T @ past
-    assert decibels(wpe(band[None], taps, 2, 1, power[None])[0] - expected, expected) < -80
+    assert decibels(wpe(band[None], taps, 2, 1)[0] - expected, expected) < -80
 
 
 def test_wpe_takes_out_an_echo_at_any_level_whatever_is_dead_or_padded():

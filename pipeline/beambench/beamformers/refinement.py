@@ -1,22 +1,16 @@
-"""The parts of `best`: each learns the speech's power from a simpler beamformer's output."""
+"""The beamformer of `best`, which learns the speech's power from a simpler one's output."""
 
 import numpy as np
 from scipy.ndimage import uniform_filter
 
-from beambench.arrays import Complex, Real
+from beambench.arrays import Complex
 from beambench.beamformers.gev import least_noise
 from beambench.beamformers.weights import apply_weights
 from beambench.subband.covariance import covariance
 
+_NEIGHBOURS = 3, 3  # the bands and frames over which the power is averaged
 _QUIET_SHARE = 0.2  # of the frames; their loudest is the floor of the power
 _LOADING = 2e-6  # of the mean diagonal: what float32 sums resolve
-
-
-def output_power(subbands: Complex, weights: Complex, bands: int = 3, frames: int = 1) -> Real:
-    """|wᴴX|², `(bands, frames)`, averaged over that many neighbours."""
-    power = np.abs(apply_weights(weights, subbands)) ** 2
-    smoothed: Real = uniform_filter(power, (bands, frames)).clip(0)
-    return smoothed
 
 
 def refined(subbands: Complex, start: Complex, iterations: int = 2) -> Complex:
@@ -29,7 +23,7 @@ def refined(subbands: Complex, start: Complex, iterations: int = 2) -> Complex:
     weights, whole = start, covariance(subbands)
     channels, frames = subbands.shape[1:]
     for _ in range(iterations if frames > 4 * channels else 0):
-        power = output_power(subbands, weights, bands=3, frames=3)
+        power = uniform_filter(np.abs(apply_weights(weights, subbands)) ** 2, _NEIGHBOURS).clip(0)
         power /= power.mean(axis=1, keepdims=True) + np.float32(1e-30)
         floor = np.quantile(power, _QUIET_SHARE, axis=1, method="nearest", keepdims=True)
         rest = covariance(subbands, 1 / np.maximum(power, np.maximum(floor, 1e-4)))

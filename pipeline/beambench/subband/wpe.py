@@ -22,13 +22,11 @@ _HEAVY = 16  # frames
 _LOADINGS = 1e-9, 1e-6, 1e-3, 1  # of the diagonal; the first that can be factorised
 
 
-def wpe(
-    subbands: Complex, taps: int = 8, delay: int = 3, iterations: int = 3, power: Real | None = None
-) -> Complex:
+def wpe(subbands: Complex, taps: int = 8, delay: int = 3, iterations: int = 3) -> Complex:
     """`(bands, channels, frames)`, less what `taps` frames from `delay` back predict of it.
 
-    Each frame counts by the inverse of the speech's power. The first iteration takes that from
-    `power`, `(bands, frames)`, or else from the input; later ones take it from the output.
+    Each frame counts by the inverse of the speech's power, which is first taken from the input
+    and then from the output.
     """
     _, channels, frames = subbands.shape
     if min(taps, delay, iterations) < 1 or taps * channels > MOST_UNKNOWNS:
@@ -39,17 +37,16 @@ def wpe(
     # With as many unknowns as frames, the filter would predict the speech away too.
     if (taps := min(taps, frames // (2 * channels), frames - delay)) > 0:
         delays = np.r_[0, delay : delay + taps]
-        for index, band in enumerate(output):
-            _dereverberate(band, delays, iterations, None if power is None else power[index])
+        for band in output:
+            _dereverberate(band, delays, iterations)
     return output
 
 
-def _dereverberate(band: Complex, delays: Indices, iterations: int, power: Real | None) -> None:
+def _dereverberate(band: Complex, delays: Indices, iterations: int) -> None:
     """In place. Whitening the channels changes no prediction, and lets float32 do the sums."""
     planes, root = whitened_planes(band, delays[-1])
     observed, sounding = band.copy(), band.any(axis=0)
-    if power is None:
-        power = np.square(np.abs(band), dtype=float).sum(axis=0)
+    power: Real = np.square(np.abs(band), dtype=float).sum(axis=0)
     for _ in range(iterations):
         relative = np.maximum(power / (float(power.max()) or 1), _LEAST_POWER)
         weights = np.divide(sounding, relative, dtype=np.float32)

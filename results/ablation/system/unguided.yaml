@@ -1,4 +1,0 @@
-# `best`, with WPE taking the speech's power from the microphones.
-defaults: [best, _self_]
-dereverberator:
-  power: null
