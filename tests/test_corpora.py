@@ -122,6 +122,14 @@ def test_kaldi_takes_an_entry_for_all_channels_or_for_each(keys):
     np.testing.assert_array_equal(audio.read(found.audio), samples)
 
 
+def test_close_talk_of_several_files_is_refused():
+    write("a.wav")
+    root = tables(wav_scp="u a.wav\n")
+    (root / "close_talk.scp").write_text("u a.wav a.wav\n")
+    with pytest.raises(InputError, match="close talk is 1 file, not 2"):
+        kaldi.read(root)
+
+
 def test_kaldi_may_list_the_text_for_each_channel():
     root = tables(
         wav_scp="u.CH1_R a\nu.CH2_R b\nv.CH1_R c\n", text="u.CH1_R x\nu.CH2_R x\nv.CH1_R y\n"

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from beambench import audio
 from beambench.arrays import Real
 from beambench.corpora.files import audio_among, files_under, id_of
-from beambench.corpora.kaldi import files_of
+from beambench.corpora.kaldi import files_of, only_file
 from beambench.errors import InputError
 from beambench.programs import Program
 from beambench.text_files import read_table
@@ -28,9 +28,7 @@ class Finished:
     def file(self, name: str) -> Path:
         if name not in self._files:
             raise InputError(f"{self._path} has no audio for it")
-        if len(files := self._files[name]) > 1:
-            raise InputError(f"{self._path}: a front end's output is 1 file, not {len(files)}")
-        return files[0]
+        return only_file(self._files[name], f"{self._path}: a front end's output")
 
 
 def single_channel(path: Path) -> Real:

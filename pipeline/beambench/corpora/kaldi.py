@@ -48,7 +48,7 @@ def read(root: Path, allow_pipes: bool = False) -> list[Utterance]:
                 audio_of(recording),
                 next((texts[k] for k in keys if k in texts), None),
                 next((speakers[k] for k in keys if speakers.get(k)), None),
-                files_of(headset, scp, allow_pipes)[0] if headset else None,
+                only_file(files_of(headset, scp, allow_pipes), "close talk") if headset else None,
                 start=start,
                 end=end,
             )
@@ -68,6 +68,12 @@ def files_of(entry: str, scp: Path, allow_pipes: bool) -> list[Path]:
     if len(parts) > 1 and not whole.is_file() and find_named(parts[0], scp).is_file():
         return [find_named(part, scp) for part in parts]
     return [whole]
+
+
+def only_file(files: list[Path], kind: str) -> Path:
+    if len(files) > 1:
+        raise InputError(f"{kind} is 1 file, not {len(files)}")
+    return files[0]
 
 
 def _span(cells: list[str]) -> tuple[float, float]:

@@ -1,5 +1,7 @@
 """The transforms of features that training and decoding share. Arguments name files."""
 
+from itertools import count
+
 from beambench.kaldi.binaries import Kaldi
 from beambench.kaldi.lexicon import NOT_SPEECH
 
@@ -47,13 +49,13 @@ def normalise_speakers(
         kaldi.each(f"{apply} ark:{source} ark:{result}")
 
 
-def write_speakers(kaldi: Kaldi, part: str, speakers: dict[str, str]) -> None:
-    """`speakers` is by utterance, sorted by both."""
-    members: dict[str, list[str]] = {}
-    for key, speaker in speakers.items():
-        members.setdefault(speaker, []).append(key)
-    kaldi.write(f"utt2spk.{part}", [f"{key} {speaker}" for key, speaker in speakers.items()])
-    kaldi.write(f"spk2utt.{part}", [" ".join([name, *keys]) for name, keys in members.items()])
+def write_speakers[T](kaldi: Kaldi, part: str, speakers: list[list[T]]) -> dict[str, T]:
+    """Number the speakers and their utterances. Returns the utterances by their keys."""
+    keys = map(numbered, count())
+    members = {numbered(n): {next(keys): one for one in own} for n, own in enumerate(speakers)}
+    kaldi.write(f"utt2spk.{part}", [f"{key} {name}" for name in members for key in members[name]])
+    kaldi.write(f"spk2utt.{part}", [" ".join([name, *own]) for name, own in members.items()])
+    return {key: one for own in members.values() for key, one in own.items()}
 
 
 def numbered(number: int) -> str:

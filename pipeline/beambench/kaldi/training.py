@@ -106,12 +106,10 @@ def training_data(
     compile_transducer(kaldi, list(lexicon.values()))
     numbers = {word: str(number) for number, word in enumerate(lexicon, 1)}
     for part, speakers in enumerate(parts):
-        spoken = [(numbered(n), example) for n, own in enumerate(speakers) for example in own]
-        keyed = {numbered(number): pair for number, pair in enumerate(spoken)}
-        write_speakers(kaldi, str(part), {key: speaker for key, (speaker, _) in keyed.items()})
-        texts = [" ".join([key, *(numbers[w] for w in e.words)]) for key, (_, e) in keyed.items()]
+        keyed = write_speakers(kaldi, str(part), speakers)
+        texts = [" ".join([key, *(numbers[w] for w in e.words)]) for key, e in keyed.items()]
         kaldi.write(f"text.{part}", texts)
-        _write_cepstra(kaldi, str(part), [example.cepstra for _, example in spoken])
+        _write_cepstra(kaldi, str(part), [example.cepstra for example in keyed.values()])
 
 
 def warped_features(kaldi: Kaldi, by_warp: list[list[Step]]) -> None:

@@ -38,13 +38,11 @@ class FourPasses:
 
     def transcribe_speakers(self, speakers: list[list[Real]]) -> list[list[str]]:
         """Each pass's texts, from each speaker's cepstra. A pass adapts on the one before."""
-        spoken = [(adaptation.numbered(n), one) for n, own in enumerate(speakers) for one in own]
-        keyed = {adaptation.numbered(number): pair for number, pair in enumerate(spoken)}
         with scratch() as kaldi:
             kaldi.link(am=self._model)
-            adaptation.write_speakers(kaldi, "0", {key: name for key, (name, _) in keyed.items()})
+            keyed = adaptation.write_speakers(kaldi, "0", speakers)
             with (kaldi.folder / "cepstra.0").open("wb") as archive:
-                archive.writelines(pack(key, cepstra) for key, (_, cepstra) in keyed.items())
+                archive.writelines(pack(key, cepstra) for key, cepstra in keyed.items())
             adaptation.project(kaldi, "cepstra.@", "am/projection.mat", "feats.@")
             passes = [self._decode(kaldi, "ml", "feats.0")]
             for name, with_mllr in _ADAPTED_PASSES:
