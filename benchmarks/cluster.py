@@ -3,7 +3,7 @@
 import os
 import resource
 import time
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,7 +20,7 @@ def spent(root, engine, count):
     def clocks():
         return time.process_time(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
-    with TemporaryDirectory() as name, redirect_stdout(None):
+    with TemporaryDirectory() as name, redirect_stdout(None), redirect_stderr(None):
         os.environ |= {"BEAMBENCH_CACHE": f"{name}/cache", "CALLS": os.devnull}
         keys = *recorded(root, Path(name), count, SECONDS, 8), *STAND_IN, f"out={name}/out"
         before = clocks()

@@ -13,7 +13,9 @@ KEYS = "systems=[ds,scaled]", "jobs=2"
 def test_dask_gives_the_local_engines_table(beambench, corpus, monkeypatch):
     beambench("run", *corpus.keys, *KEYS, "jobs=1", "out=local")
     monkeypatch.setenv("BEAMBENCH_CACHE", "another cache")
-    assert beambench("run", *corpus.keys, *KEYS, "engine=dask").calls["transcribe"] == 6
+    calls = beambench("run", *corpus.keys, *KEYS, "engine=dask", "recognizer=slow").calls
+    assert calls["transcribe"] == 6
+    assert calls["load"] <= 2  # once a worker
     assert Path("out/wer.csv").read_text() == Path("local/wer.csv").read_text()
 
 

@@ -14,6 +14,8 @@ from beambench.extras import from_extra
 from beambench.interrupts import terminate_descendants
 
 _LOOPBACK = "127.0.0.1"
+# Dask would have glibc hand every freed array back to the system, and fault it in again.
+_WORKERS_ENVIRONMENT = {"MALLOC_TRIM_THRESHOLD_": str(2**26), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 
 
 @contextmanager
@@ -37,6 +39,7 @@ def dask(
     with from_extra("dask"):
         from distributed import Client, LocalCluster
 
+    os.environ |= _WORKERS_ENVIRONMENT | dict(os.environ)
     with ExitStack() as stack:
         if address:
             target = address
