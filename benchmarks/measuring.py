@@ -19,6 +19,10 @@ from beambench.simulation.scenes import padded
 from material import PLUGINS, circle, in_room
 
 STAND_IN = "--config-dir", PLUGINS, "recognizer=levels"
+# A child's peak starts from its parent's, so a small process stands between.
+LAUNCHER = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def timed(call):
@@ -42,16 +46,13 @@ def best_time(call):
 def command(*words, cache_folder):
     """Wall seconds, and the peak memory of the largest process in MB."""
     start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "beambench", *map(str, words)],
+    done = subprocess.run(
+        [sys.executable, "-Sc", LAUNCHER, sys.executable, "-m", "beambench", *map(str, words)],
         env=os.environ | {"BEAMBENCH_CACHE": str(cache_folder), "CALLS": os.devnull},
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
+        capture_output=True,
+        check=True,
     )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert not process.returncode, words
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return time.perf_counter() - start, int(done.stdout.split()[-1]) / 1024
 
 
 def recognizer(*keys):
@@ -60,8 +61,8 @@ def recognizer(*keys):
 
 def cold_and_warm(*words):
     with TemporaryDirectory() as folder:
-        (cold, peak), (warm, _) = (command(*words, cache_folder=folder) for _ in range(2))
-    return f"{cold:.1f} s, {warm:.1f} s, {peak:,.0f} MB"
+        (cold, _), (warm, _) = (command(*words, cache_folder=folder) for _ in range(2))
+    return f"{cold:.1f} s, {warm:.1f} s"
 
 
 def recorded(root, folder, count, seconds, channels, rate=16000):
