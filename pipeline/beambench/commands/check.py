@@ -6,7 +6,8 @@ from contextlib import suppress
 from beambench import audio
 from beambench.errors import InputError
 from beambench.experiment.chain import Chain
-from beambench.experiment.engine import Engine, Job
+from beambench.experiment.engine import Engine
+from beambench.experiment.jobs import Job
 from beambench.experiment.plan import check_transcripts, read_corpus, systems_of
 from beambench.experiment.settings import Experiment
 from beambench.experiment.stages import examine

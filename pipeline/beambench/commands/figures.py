@@ -7,7 +7,8 @@ import pandas as pd
 from omegaconf import OmegaConf
 
 from beambench.arrays import SAMPLE_RATE, Real
-from beambench.experiment.engine import Engine, Job
+from beambench.experiment.engine import Engine
+from beambench.experiment.jobs import Job
 from beambench.experiment.output import publishing
 from beambench.experiment.overrides import shipped
 from beambench.experiment.plan import read_close_talk

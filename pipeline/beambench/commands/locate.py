@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from beambench import manifest
 from beambench.commands import simulate
 from beambench.experiment.chain import Chain
-from beambench.experiment.engine import Engine, Job
+from beambench.experiment.engine import Engine
+from beambench.experiment.jobs import Job
 from beambench.experiment.output import publishing
 from beambench.experiment.plan import read_corpus
 from beambench.experiment.rooms import location_of

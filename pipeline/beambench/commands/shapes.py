@@ -5,7 +5,8 @@ import numpy as np
 from msgspec.structs import asdict
 
 from beambench.experiment import stages
-from beambench.experiment.engine import Engine, Job
+from beambench.experiment.engine import Engine
+from beambench.experiment.jobs import Job
 from beambench.experiment.output import publishing
 from beambench.experiment.plan import read_close_talk
 from beambench.experiment.rooms import dry_speech

@@ -6,7 +6,8 @@ from typing import Any
 from beambench import audio, manifest
 from beambench.errors import InputError
 from beambench.experiment.chain import Chain
-from beambench.experiment.engine import Engine, Job
+from beambench.experiment.engine import Engine
+from beambench.experiment.jobs import Job
 from beambench.experiment.output import file_name, publishing
 from beambench.experiment.plan import read_corpus
 from beambench.experiment.rooms import Company

@@ -9,7 +9,8 @@ import msgspec
 from beambench import audio
 from beambench.corpora.selection import spread
 from beambench.errors import InputError
-from beambench.experiment.engine import Engine, Job
+from beambench.experiment.engine import Engine
+from beambench.experiment.jobs import Job
 from beambench.experiment.output import publishing
 from beambench.experiment.plan import Row, single_signal
 from beambench.experiment.recognition import cepstra_of

@@ -39,7 +39,8 @@ def dask(
     with from_extra("dask"):
         from distributed import Client, LocalCluster
 
-    os.environ |= _WORKERS_ENVIRONMENT | dict(os.environ)
+    if not address:  # the workers that we start inherit it
+        os.environ |= _WORKERS_ENVIRONMENT | dict(os.environ)
     with ExitStack() as stack:
         if address:
             target = address

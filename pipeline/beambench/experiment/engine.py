@@ -3,37 +3,28 @@
 import os
 import pickle
 import sys
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from rich.progress import MofNCompleteColumn, Progress
 
 from beambench.errors import InputError, concerning
 from beambench.experiment import cache
 from beambench.experiment.clusters import processes
-from beambench.experiment.digests import digest
+from beambench.experiment.jobs import Job, Results
 from beambench.experiment.settings import Settings
-from beambench.experiment.steps import Evaluator, Keep, Step, steps_below
 from beambench.experiment.targets import Target
 from beambench.terminal import messages, note
 
 _JOBS_AHEAD = 8  # for each worker: enough that one long job leaves none idle
 _MOST_RESTARTS = 2  # while waiting for one job
 
-type Results = dict[str, dict[str, Any]]
-type Pending = deque[tuple[Job, Future[None] | None]]  # None is for this process
-
-
-class Job(NamedTuple):
-    """Stored steps that one worker makes together, because they share their inputs."""
-
-    name: str
-    goals: dict[str, dict[str, Step]]  # named steps, under the label that an error should carry
+type Pending = deque[tuple[Job, Future[None] | None]]  # None is for a job that is cached
 
 
 class Engine(ExitStack):
@@ -58,19 +49,19 @@ class Engine(ExitStack):
 
             def finish() -> Results:
                 self._await_first(pending)
-                results = _evaluate(pending.popleft()[0])
+                results = pending.popleft()[0].results()
                 progress.advance(bar)
                 return results
 
             alone = self._cluster.function is processes and 1 in {self.workers, total}
             for job in jobs:
-                steps = (step for named in job.goals.values() for step in named.values())
-                missing = not all(cache.holds(step.key) for step in steps)
-                if missing and prepare:
+                if (missing := not job.is_cached) and prepare:
                     prepare()
                     prepare = None
+                if missing and alone:
+                    job.fill_cache()
                 pending.append((job, self._submit(job) if missing and not alone else None))
-                if len(pending) > self.workers * _JOBS_AHEAD:
+                if alone or len(pending) > self.workers * _JOBS_AHEAD:
                     yield finish()
             while pending:
                 yield finish()
@@ -107,32 +98,9 @@ class Engine(ExitStack):
             return lost
 
 
-def _evaluate(job: Job) -> Results:
-    """Subbands and the like are dropped after their last use, or a sweep would hold them all."""
-    evaluate, seen = Evaluator(), set[str]()
-    last_uses = {label: list(steps_below(job.goals[label], seen)) for label in reversed(job.goals)}
-    results: Results = {label: {} for label in job.goals}
-    batches: dict[str, dict[tuple[str, str], Step]] = defaultdict(dict)
-    for label, steps in job.goals.items():
-        with concerning(f"{job.name}, {label}"):
-            for name, step in steps.items():
-                if step.keep is Keep.BATCHED and evaluate.lacks(step):
-                    kind = digest([step.function, step.arguments | {"batch": None}])
-                    batches[kind][label, name] = step
-                else:
-                    results[label][name] = evaluate(step)
-        evaluate.forget(last_uses[label])
-    for batch in batches.values():
-        with concerning(f"{job.name}, {' or '.join(label for label, _ in batch)}"):
-            evaluate.call_together(list(batch.values()))
-            for (label, name), step in batch.items():
-                results[label][name] = evaluate(step)
-    return results
-
-
 def _fill(job: bytes, folder: Path, here: Path, search_path: list[str]) -> None:
     """A cluster's worker may know nothing of this run, nor where to find a user's modules."""
     os.environ["BEAMBENCH_CACHE"] = str(folder)
     os.chdir(here)
     sys.path += [entry for entry in search_path if entry not in sys.path]
-    _evaluate(pickle.loads(job))
+    pickle.loads(job).fill_cache()

@@ -12,7 +12,8 @@ from beambench.corpora.selection import spread
 from beambench.errors import InputError, concerning
 from beambench.experiment.chain import Chain
 from beambench.experiment.digests import digest
-from beambench.experiment.engine import Engine, Job
+from beambench.experiment.engine import Engine
+from beambench.experiment.jobs import Job
 from beambench.experiment.rooms import check_dry_speech
 from beambench.experiment.settings import Experiment, Settings, System
 from beambench.experiment.steps import Step
@@ -83,34 +84,33 @@ class Plan:
 
     def __init__(self, experiment: Experiment, beyond_audio: Callable[[Settings], object]) -> None:
         corpora: dict[str, list[Utterance]] = {}
-        self.rows: list[Row] = []
+        rows: list[Row] = []
         for swept, settings in experiment.points:
             if (corpus := digest([settings.corpus, settings.limit])) not in corpora:
                 corpora[corpus] = read_corpus(settings)
             chain = Chain(settings, corpora[corpus])
             systems = systems_of(chain, experiment.systems_named)
             chain.check(systems)
-            self.rows += [Row(name, swept, chain) for name in systems]
-        self.rows.sort(key=lambda row: experiment.settings.systems.index(row.system))
-        self._recordings = _recordings(dict.fromkeys(row.chain for row in self.rows))
+            rows += [Row(name, swept, chain) for name in systems]
+        self._adopt(sorted(rows, key=lambda row: experiment.settings.systems.index(row.system)))
+        self._recordings = _recordings(self._points)
         if len(experiment.points) > 1:
-            self.rows = _distinct(self._fingerprints(beyond_audio))
+            self._adopt(_distinct(self._fingerprints(beyond_audio)))
 
     @property
     def has_unnamed(self) -> bool:
         return any(row.is_unnamed(u) for row in self.rows for u in row.chain.utterances.values())
 
-    def _points(self) -> dict[Chain, list[Row]]:
-        points: dict[Chain, list[Row]] = defaultdict(list)
-        for row in self.rows:
-            points[row.chain].append(row)
-        return points
+    def _adopt(self, rows: list[Row]) -> None:
+        self.rows = rows
+        self._points: dict[Chain, list[Row]] = defaultdict(list)
+        for row in rows:
+            self._points[row.chain].append(row)
 
-    @staticmethod
-    def _signals(points: dict[Chain, list[Row]], name: str) -> dict[Row, Signal]:
+    def _signals(self, name: str) -> dict[Row, Signal]:
         """An utterance's steps in every row that has it."""
         found: dict[Row, Signal] = {}
-        for chain, rows in points.items():
+        for chain, rows in self._points.items():
             if utterance := chain.utterances.get(name):
                 signals = chain.signals(utterance, [row.system for row in rows])
                 found |= {row: signals[row.system] for row in rows}
@@ -124,9 +124,8 @@ class Plan:
         prepare: Callable[[], Any] | None = None,
     ) -> Iterator[tuple[Row, Utterance, dict[str, Any]]]:
         """The results of `goals`, for each utterance and row. One job makes all of its rows."""
-        points = self._points()
         # Rows that share a recording or a separation come together, so that it can soon be freed.
-        in_order = [row for rows in points.values() for row in rows]
+        in_order = [row for rows in self._points.values() for row in rows]
 
         def wanted(row: Row, signal: Signal) -> dict[str, Step]:
             return goals(row, signal) | ({"faults": signal.faults} if signal.faults else {})
@@ -135,7 +134,7 @@ class Plan:
             return row.name if len(names) == 1 else f"{row.name} for {name}"
 
         def job(names: list[str]) -> Job:
-            signals = {name: self._signals(points, name) for name in names}
+            signals = {name: self._signals(name) for name in names}
             steps = {
                 label(row, name, names): wanted(row, signals[name][row])
                 for row, name in product(in_order, names)
@@ -169,9 +168,8 @@ class Plan:
 
     def _fingerprints(self, beyond_audio: Callable[[Settings], object]) -> dict[Row, str]:
         prints = {row: digest(beyond_audio(row.chain.settings)) for row in self.rows}
-        points = self._points()
         for name in (name for names in self._recordings for name in names):
-            for row, signal in self._signals(points, name).items():
+            for row, signal in self._signals(name).items():
                 utterance = row.chain.utterances[name]
                 seen = name, utterance.text, utterance.speaker, signal.audio
                 prints[row] = digest([prints[row], seen])

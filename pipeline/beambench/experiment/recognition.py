@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import batched
 
 from beambench.errors import concerning
-from beambench.experiment.engine import Engine, Job
+from beambench.experiment.engine import Engine
+from beambench.experiment.jobs import Job
 from beambench.experiment.plan import Plan, Row
 from beambench.experiment.steps import Evaluator, Keep, Step, stored
 from beambench.experiment.systems import Signal

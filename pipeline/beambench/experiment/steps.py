@@ -96,6 +96,7 @@ class Evaluator:
         distinct = {self._content_key(step): step for step in steps}
         for key, result in zip(distinct, self._call_batch(list(distinct.values())), strict=True):
             cache.store(key, result)
+        self(steps)  # now under their own keys too
 
     def _call_batch(self, steps: list[Step]) -> Any:
         batch = [step.arguments["batch"] for step in steps]
