@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from collections import Counter
 from importlib import import_module
 from importlib.util import find_spec
@@ -55,6 +56,22 @@ def kaldi():
         locate("gmm-est")
     except InputError as error:
         missing(str(error))
+
+
+@pytest.fixture(scope="session")
+def sctk():
+    if not shutil.which("sctk"):
+        missing("needs NIST's sctk")
+
+
+@pytest.fixture
+def scheduler():
+    """The address of a Dask scheduler that beambench did not start."""
+    from distributed import LocalCluster
+
+    private = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=1, threads_per_worker=1, **private) as cluster:
+        yield cluster.scheduler_address
 
 
 @pytest.fixture

@@ -30,18 +30,11 @@ def test_our_own_cluster_listens_on_loopback_alone():
 
 
 def test_a_running_schedulers_workers_find_our_cache_and_a_users_code(
-    beambench, corpus, monkeypatch
+    beambench, corpus, scheduler, monkeypatch
 ):
-    from distributed import LocalCluster
-
-    private = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=1, threads_per_worker=1, **private) as cluster:
-        monkeypatch.setenv("BEAMBENCH_CACHE", "set after the workers began")
-        keys = "engine=dask", f"engine.address={cluster.scheduler_address}"
-        assert beambench("run", *corpus.keys, *KEYS, *keys).calls == {
-            "beamform": 3,
-            "transcribe": 6,
-        }
+    monkeypatch.setenv("BEAMBENCH_CACHE", "set after the workers began")
+    keys = "engine=dask", f"engine.address={scheduler}"
+    assert beambench("run", *corpus.keys, *KEYS, *keys).calls == {"beamform": 3, "transcribe": 6}
 
 
 def test_slurms_job_script_starts_one_thread_a_worker():

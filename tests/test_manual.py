@@ -13,7 +13,6 @@ import soundfile
 from beambench import cli
 from beambench.commands import COMMANDS
 from beambench.corpora import demo
-from conftest import missing
 from material import PLUGINS, ROOT, circle, scene, unigrams
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -71,18 +70,7 @@ def users_folder(monkeypatch):
     monkeypatch.setenv("PATH", f"{Path('bin').absolute()}:{os.environ['PATH']}")
 
 
-@pytest.fixture
-def scheduler():
-    from distributed import LocalCluster
-
-    private = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=1, threads_per_worker=1, **private) as cluster:
-        yield cluster.scheduler_address
-
-
-def test_every_command_runs(users_folder, scheduler, kaldi, moonshine, monkeypatch):
-    if not shutil.which("sctk"):
-        missing("needs NIST's sctk")
+def test_every_command_runs(users_folder, scheduler, kaldi, moonshine, sctk, monkeypatch):
     places = {"tcp://HOST:8786": scheduler, "=ib0": "=lo", "=MODEL": "=model", "jobs=200": "jobs=1"}
     for day in "monday", "tuesday":
         assert not cli.main(["run", "limit=1", "systems=[ds]", f"out={day}"])

@@ -1,5 +1,4 @@
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +10,6 @@ from beambench.corpora import demo
 from beambench.recognizers.pretrained import Wav2Vec2, Whisper
 from beambench.scoring.counts import count_errors
 from beambench.text_files import write_table
-from conftest import missing
 from material import PLUGINS, demo_speech
 
 PROGRAM = """
@@ -71,9 +69,7 @@ def test_a_users_class_needs_no_yaml(beambench, corpus):
     assert beambench("run", *corpus.keys, *keys).calls == {"transcribe": 3}
 
 
-def test_sclite_reads_our_trn_files_and_differs_only_by_its_weights(beambench):
-    if not shutil.which("sctk"):
-        missing("needs NIST's sctk")
+def test_sclite_reads_our_trn_files_and_differs_only_by_its_weights(beambench, sctk):
     random, words = np.random.default_rng(0), np.array([*"abcdefg", "(h)", "{i"])
     references = {f"u({n})": random.choice(words, random.integers(12)) for n in range(1000)}
     hypotheses = {
