@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from beambench.arrays import Complex, Real
-from beambench.subband.covariance import covariance, whitened_power
+from beambench.subband.covariance import covariance, mean_diagonal, whitened_power
 
 _LOADING = 1e-6  # of the mean diagonal: what float32 sums resolve
 _TINY = 1e-10
@@ -68,7 +68,4 @@ def souden_mvdr(speech: Complex, noise: Complex) -> Complex:
 
 def _regular(matrices: Complex) -> Complex:
     """At unit mean diagonal, and positive definite."""
-    channels = matrices.shape[-1]
-    scale = np.trace(matrices, axis1=1, axis2=2).real[:, None, None] / channels
-    regular: Complex = matrices / (scale + _TINY**3) + _LOADING * np.eye(channels)
-    return regular
+    return matrices / (mean_diagonal(matrices) + _TINY**3) + _LOADING * np.eye(matrices.shape[-1])

@@ -13,7 +13,7 @@ from beambench.beamformers.delay_and_sum import quiescent_at_edges
 from beambench.beamformers.weights import Solution
 from beambench.densities.spherical import Density, tables
 from beambench.errors import InputError
-from beambench.subband.covariance import covariance
+from beambench.subband.covariance import covariance, mean_diagonal
 
 ALPHA = 0.2
 LOADING = 0.01
@@ -33,8 +33,7 @@ def null_steering(
         raise InputError("null steering needs a loading above 0")
     beams = steering if noise is None else np.linalg.solve(noise, steering.mT).mT
     overlap = beams @ steering.mT.conj()
-    level = np.trace(overlap, axis1=1, axis2=2).real[:, None, None] / 2
-    weights = np.linalg.solve(overlap + loading * level * np.eye(2), beams)
+    weights = np.linalg.solve(overlap + loading * mean_diagonal(overlap) * np.eye(2), beams)
     return quiescent_at_edges(weights / np.vecdot(steering, weights)[..., None], steering)
 
 

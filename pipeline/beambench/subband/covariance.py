@@ -36,13 +36,18 @@ def noise_covariance(
     return covariance(subbands) + max(loading, _LEAST_LOADING) * np.eye(subbands.shape[1])
 
 
+def mean_diagonal(matrices: Complex) -> Real:
+    """`(bands, 1, 1)`, the scale against which a loading is given."""
+    level: Real = np.trace(matrices, axis1=1, axis2=2).real[:, None, None] / matrices.shape[-1]
+    return level
+
+
 def _lifted(matrices: Complex) -> Complex:
     """Positive definite under any loading from `_LEAST_LOADING` of the mean diagonal.
 
     With many frames or channels, the rounding of float32 sums can exceed that.
     """
-    identity = np.eye(matrices.shape[-1])
-    level = np.trace(matrices, axis1=1, axis2=2).real[:, None, None] / len(identity)
+    identity, level = np.eye(matrices.shape[-1]), mean_diagonal(matrices)
     try:
         np.linalg.cholesky(matrices + (_LEAST_LOADING / 2 * level + 1e-60) * identity)
     except np.linalg.LinAlgError:

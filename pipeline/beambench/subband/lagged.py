@@ -4,12 +4,9 @@ Z is never formed. The band comes as `planes`, which `whitened_planes` makes.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from beambench.arrays import Complex, Real
+from beambench.arrays import Complex, Integers, Real
 from beambench.kernels import f32, inlined, kernel
-
-type Indices = NDArray[np.int64]
 
 _SPAN = 1056  # frames at a time, which stay in the cache; no power of 2, so that rows do not alias
 _TOGETHER = 5  # sums of one product, which stay in its registers
@@ -56,7 +53,7 @@ def whitened_planes(band: Complex, reach: int) -> tuple[Real, Complex]:
 
 @kernel
 def subtract_filtered(
-    band: Complex, filters: Complex, planes: Real, delays: Indices, output: Complex
+    band: Complex, filters: Complex, planes: Real, delays: Integers, output: Complex
 ) -> Real:
     """Fill `output` with `band` less `filters` times Z. Returns its power by frame."""
     channels, frames = band.shape
@@ -94,7 +91,7 @@ def subtract_filtered(
 
 
 @kernel
-def take_frames(planes: Real, weights: Real, delays: Indices, frames: Indices) -> Complex:
+def take_frames(planes: Real, weights: Real, delays: Integers, frames: Integers) -> Complex:
     """Those columns of √weights·Z, in float64. Their weights are then set to 0."""
     channels = planes.shape[1]
     taken = np.empty((len(delays) * channels, len(frames)), np.complex128)
@@ -110,7 +107,7 @@ def take_frames(planes: Real, weights: Real, delays: Indices, frames: Indices) -
 
 
 @kernel
-def lagged_covariance(planes: Real, weights: Real, delays: Indices) -> Complex:
+def lagged_covariance(planes: Real, weights: Real, delays: Integers) -> Complex:
     """The upper triangle of Σ weights·ZZᴴ, but for the first copy's own block.
 
     Copies that are equally far apart have the same products X_i(t)·X_j*(t − lag), under shifted
@@ -163,8 +160,8 @@ def _add_products(
     lag: int,
     length: int,
     shifted: Real,
-    copies: Indices,
-    partners: Indices,
+    copies: Integers,
+    partners: Integers,
     sums: Complex,
 ) -> None:
     channels = planes.shape[1]

@@ -6,10 +6,9 @@ import numpy as np
 from scipy.linalg.blas import zherk
 from scipy.linalg.lapack import zposv
 
-from beambench.arrays import Complex, Real
+from beambench.arrays import Complex, Integers, Real
 from beambench.errors import InputError
 from beambench.subband.lagged import (
-    Indices,
     lagged_covariance,
     subtract_filtered,
     take_frames,
@@ -42,7 +41,7 @@ def wpe(subbands: Complex, taps: int = 8, delay: int = 3, iterations: int = 3) -
     return output
 
 
-def _dereverberate(band: Complex, delays: Indices, iterations: int) -> None:
+def _dereverberate(band: Complex, delays: Integers, iterations: int) -> None:
     """In place. Whitening the channels changes no prediction, and lets float32 do the sums."""
     planes, root = whitened_planes(band, delays[-1])
     observed, sounding = band.copy(), band.any(axis=0)
