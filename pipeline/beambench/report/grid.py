@@ -41,7 +41,9 @@ def grid_of(
         if any(papers):
             cells.append(" ".join(f"{figure:4.1f}" for figure in papers[index] or []))
         lines.append(cells)
-    title = f"{source}: {_span(table['utterances'])} utterances, {_span(table['words'])} words"
+    title = (
+        f"{source}: {_count(table['utterances'], 'utterance')}, {_count(table['words'], 'word')}"
+    )
     remarks = _remarks(table, len(passes) > 1, any(papers))
     return Grid(title, header, len(keys), lines, [group[-1] for group in groups], remarks)
 
@@ -79,6 +81,7 @@ def _p_value(value: float) -> str:
     return "" if isnan(value) else "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
-def _span(column: pd.Series[Any]) -> str:
+def _count(column: pd.Series[Any], noun: str) -> str:
     low, high = column.min(), column.max()
-    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
+    number = f"{low:,}" if low == high else f"{low:,} to {high:,}"
+    return f"{number} {noun}{'' if number == '1' else 's'}"
