@@ -11,12 +11,13 @@ from beambench import manifest
 from beambench.beamformers import dependence
 from beambench.beamformers.auxiva import auxiva
 from beambench.beamformers.mvdr import diffuse_covariance
+from beambench.beamformers.refinement import refined
 from beambench.beamformers.separation import gss, mmi, null_steering
 from beambench.densities import spherical
 from beambench.manifest import Utterance
 from beambench.positions.two_speakers import active_span, in_order_of, locate_both
 from beambench.simulation.overlap import pairs
-from beambench.subband.steering import direction_of, far_field
+from beambench.subband.steering import direction_of, far_field, near_field
 from hypothesis import given
 from hypothesis import strategies as st
 from material import BANK, circle, complex_noise, decibels, demo_speech, in_room
@@ -24,7 +25,7 @@ from scipy import integrate
 
 DENSITIES = ["gaussian", "laplace", "k0", "gamma"]
 SEPARATORS = {"gss": gss} | {name: partial(mmi, density=name) for name in DENSITIES}
-SYSTEMS = "systems=[ds,gss,mmi_k0,auxiva,wpe_mmi]"
+SYSTEMS = "systems=[ds,gss,mmi_k0,auxiva,wpe_mmi_refined]"
 
 
 def integral(log_function, low=-120):
@@ -105,11 +106,42 @@ def test_in_an_anechoic_room_the_other_speaker_falls_by_20_db(name):
         assert decibels(heard[:, own, 1 - own], heard[:, own, own]) < -20
 
 
+@pytest.mark.parametrize("model", ["gauss", "laplace"])
+def test_auxiva_gives_the_outputs_of_pyroomacoustics_in_float64_up_to_a_gain(model):
+    import pyroomacoustics as pra
+
+    _, heard, positions = two_in_a_room()
+    subbands = BANK.analyse(heard).astype(complex)
+    steering = np.stack([near_field(BANK.frequencies, circle(), p) for p in positions], axis=1)
+    ours = auxiva(subbands, steering, 4, model, steered_start=False).conj() @ subbands
+    theirs = pra.bss.auxiva(subbands.transpose(2, 0, 1), 2, 4, model=model).transpose(1, 2, 0)
+    ours, theirs = (y / np.linalg.norm(y, axis=-1, keepdims=True) for y in (ours, theirs))
+    assert np.abs(ours @ theirs.mT.conj()).max(axis=-1).min() > 0.999
+
+
 def two_in_a_room():
     """The second speaks from 1.5 s, and neither to the end."""
     speeches = [np.pad(demo_speech(n), (late, 96000))[:96000] for n, late in ((0, 0), (8, 24000))]
     scenes = [in_room(s, seat, snr_db=15, seed=str(seat)) for seat, s in enumerate(speeches)]
     return speeches, sum(heard / heard.std() for heard, _ in scenes), [p for _, p in scenes]
+
+
+def test_the_refinement_keeps_each_speaker_in_place_and_removes_noise_that_mmi_leaves():
+    random, steering = np.random.default_rng(0), anechoic([30, 140])
+    sources = BANK.analyse(np.array([demo_speech(n)[:64000] for n in (0, 8)]))
+    sources /= sources.std(axis=(0, 2), keepdims=True)
+    hum = anechoic([250, 250])[:, 0, :, None] * complex_noise(random, 129, 1, sources.shape[-1])
+    noise = sources.std(axis=(1, 2), keepdims=True) * (
+        hum + 0.01 * complex_noise(random, *hum.shape)
+    )
+    subbands = steering.mT @ sources + noise
+    start = mmi(subbands, steering, "k0")
+    before, after = (
+        (weights.conj() @ subbands - sources)[8:-1]
+        for weights in (start.weights, refined(subbands, start, 1))
+    )
+    for own in 0, 1:
+        assert decibels(after[:, own], before[:, own]) < -3
 
 
 def test_the_tracker_finds_two_speakers_and_their_spans():

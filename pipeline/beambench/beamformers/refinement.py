@@ -5,29 +5,32 @@ from scipy.ndimage import uniform_filter
 
 from beambench.arrays import Complex
 from beambench.beamformers.gev import least_noise
-from beambench.beamformers.weights import apply_weights
-from beambench.subband.covariance import covariance
+from beambench.beamformers.weights import Solution, apply_weights
+from beambench.subband.covariance import covariance, mean_diagonal
 
 _NEIGHBOURS = 3, 3  # the bands and frames over which the power is averaged
 _QUIET_SHARE = 0.2  # of the frames; their loudest is the floor of the power
 _LOADING = 2e-6  # of the mean diagonal: what float32 sums resolve
 
 
-def refined(subbands: Complex, start: Complex, iterations: int = 2) -> Complex:
+def refined(subbands: Complex, start: Complex | Solution, iterations: int = 2) -> Complex:
     """Weights that keep the response of `start` to the speaker, with less of all else.
 
     The covariance with each frame weighted by the inverse of the output's power is that of the
     noise and the reverberation. Against it, the speaker's transfer function is the principal
-    generalised eigenvector, and so needs no position.
+    generalised eigenvector, and so needs no position. With a separator as `start`, each speaker
+    is refined in turn, and the other counts as noise.
     """
-    weights, whole = start, covariance(subbands)
+    weights = start.weights if isinstance(start, Solution) else start
+    if weights.ndim == 3:
+        return np.stack([refined(subbands, own, iterations) for own in weights.swapaxes(0, 1)], 1)
+    whole = covariance(subbands)
     channels, frames = subbands.shape[1:]
     for _ in range(iterations if frames > 4 * channels else 0):
         power = uniform_filter(np.abs(apply_weights(weights, subbands)) ** 2, _NEIGHBOURS).clip(0)
         power /= power.mean(axis=1, keepdims=True) + np.float32(1e-30)
         floor = np.quantile(power, _QUIET_SHARE, axis=1, method="nearest", keepdims=True)
         rest = covariance(subbands, 1 / np.maximum(power, np.maximum(floor, 1e-4)))
-        level = np.trace(rest, axis1=1, axis2=2).real[:, None, None] / channels
-        rest += (_LOADING * level + 1e-30) * np.eye(channels)
+        rest += (_LOADING * mean_diagonal(rest) + 1e-30) * np.eye(channels)
         weights = least_noise(whole, rest, weights)
     return weights

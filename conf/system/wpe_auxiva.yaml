@@ -1,0 +1,3 @@
+# WPE, then AuxIVA.
+defaults: [auxiva, _self_]
+dereverberator: ${wpe}
