@@ -128,7 +128,7 @@ def two_in_a_room():
 
 def test_the_refinement_keeps_each_speaker_in_place_and_removes_noise_that_mmi_leaves():
     random, steering = np.random.default_rng(0), anechoic([30, 140])
-    sources = BANK.analyse(np.array([demo_speech(n)[:64000] for n in (0, 8)]))
+    sources = BANK.analyse(np.array([demo_speech(n)[:48000] for n in (0, 8)]))
     sources /= sources.std(axis=(0, 2), keepdims=True)
     hum = anechoic([250, 250])[:, 0, :, None] * complex_noise(random, 129, 1, sources.shape[-1])
     noise = sources.std(axis=(1, 2), keepdims=True) * (
