@@ -8,27 +8,28 @@ from beambench.beamformers.mvdr import superdirective
 from beambench.beamformers.online import OnlineNegentropy
 from beambench.beamformers.refinement import refined
 from beambench.beamformers.weights import apply_weights
-from beambench.subband.filterbank import FilterBank
+from beambench.experiment.targets import Target
 from beambench.subband.steering import near_field
 from beambench.subband.wpe import wpe
 from material import BANK, circle, decibels, in_room
 from nara_wpe.wpe import wpe_v8
 
-from benchmarks.measuring import fastest, speech
+from benchmarks.measuring import configured, fastest, speech
 
-LONG = FilterBank(512, 4, 256)
+BEST, LONG = configured("best")
+dereverberate = partial(wpe, **Target(BEST.dereverberator, ["subbands"]).options)
 
 
 def best(recording, position):
     subbands, microphones = LONG.analyse(recording), circle(len(recording))
     steering = near_field(LONG.frequencies, microphones, position)
     start = superdirective(steering, LONG.frequencies, microphones)
-    drier = wpe(subbands, 5, 2, 2)
+    drier = dereverberate(subbands)
     return LONG.synthesise(apply_weights(refined(drier, start), drier), recording.shape[1])
 
 
 def chime(recording):
-    drier = wpe(LONG.analyse(recording), 5, 2, 2)
+    drier = dereverberate(LONG.analyse(recording))
     weights = cacgmm_mvdr(drier, LONG.frame_rate)
     return LONG.synthesise(apply_weights(weights, drier), recording.shape[1])
 

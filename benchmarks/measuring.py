@@ -14,6 +14,7 @@ import soxr
 from beambench import audio
 from beambench.corpora import librispeech
 from beambench.experiment.configuration import configure
+from beambench.experiment.systems import FrontEnd
 from beambench.experiment.targets import Target
 from beambench.simulation.scenes import padded
 from material import PLUGINS, circle, in_room
@@ -57,6 +58,12 @@ def command(*words, cache_folder):
 
 def recognizer(*keys):
     return Target(configure(list(keys)).settings.recognizer)()
+
+
+def configured(name):
+    """A system's settings, and its filter bank."""
+    settings = configure([f"systems=[{name}]"]).settings
+    return settings.system[name], FrontEnd(name, settings).bank
 
 
 def cold_and_warm(*words):
