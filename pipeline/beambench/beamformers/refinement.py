@@ -1,5 +1,7 @@
 """The beamformer of `best`, which learns the speech's power from a simpler one's output."""
 
+from functools import partial
+
 import numpy as np
 from scipy.ndimage import uniform_filter
 
@@ -22,9 +24,15 @@ def refined(subbands: Complex, start: Complex | Solution, iterations: int = 2) -
     is refined in turn, and the other counts as noise.
     """
     weights = start.weights if isinstance(start, Solution) else start
-    if weights.ndim == 3:
-        return np.stack([refined(subbands, own, iterations) for own in weights.swapaxes(0, 1)], 1)
-    whole = covariance(subbands)
+    refine = partial(_for_one_speaker, subbands, covariance(subbands), iterations)
+    if weights.ndim == 2:
+        return refine(weights)
+    return np.stack([refine(own) for own in weights.swapaxes(0, 1)], axis=1)
+
+
+def _for_one_speaker(
+    subbands: Complex, whole: Complex, iterations: int, weights: Complex
+) -> Complex:
     channels, frames = subbands.shape[1:]
     for _ in range(iterations if frames > 4 * channels else 0):
         power = uniform_filter(np.abs(apply_weights(weights, subbands)) ** 2, _NEIGHBOURS).clip(0)
