@@ -55,12 +55,16 @@ class Engine(ExitStack):
 
             alone = self._cluster.function is processes and 1 in {self.workers, total}
             for job in jobs:
-                if (missing := not job.is_cached) and prepare:
-                    prepare()
-                    prepare = None
-                if missing and alone:
-                    job.fill_cache()
-                pending.append((job, self._submit(job) if missing and not alone else None))
+                future = None
+                if not job.is_cached:
+                    if prepare:
+                        prepare()
+                        prepare = None
+                    if alone:
+                        job.fill_cache()
+                    else:
+                        future = self._submit(job)
+                pending.append((job, future))
                 if alone or len(pending) > self.workers * _JOBS_AHEAD:
                     yield finish()
             while pending:
