@@ -25,7 +25,7 @@ from scipy import integrate
 
 DENSITIES = ["gaussian", "laplace", "k0", "gamma"]
 SEPARATORS = {"gss": gss} | {name: partial(mmi, density=name) for name in DENSITIES}
-SYSTEMS = "systems=[ds,gss,mmi_k0,auxiva,wpe_mmi_refined]"
+SYSTEMS = "systems=[ds,gss,mmi_k0,auxiva,wpe_mmi,wpe_mmi_refined]"
 
 
 def integral(log_function, low=-120):
@@ -229,7 +229,7 @@ def test_speakers_who_cannot_be_told_apart_give_finite_output(beambench, overlap
         heard = soundfile.read(overlapping.folder / "u0.wav")[0] * (case == "one silent")
         soundfile.write(overlapping.folder / "both.wav", heard[:24000], 16000, "FLOAT")
     beambench("enhance", *overlapping.keys, SYSTEMS, "system.auxiva.separator.iterations=3")
-    assert len(files := list(Path("out/audio").glob("*/*.wav"))) == 10
+    assert len(files := list(Path("out/audio").glob("*/*.wav"))) == 12
     assert all(np.isfinite(soundfile.read(file)[0]).all() for file in files)
 
 
