@@ -11,7 +11,15 @@ from material import circle, in_room
 
 from benchmarks.measuring import configured, fastest, speech
 
-SYSTEMS = "auxiva", "gss", "mmi_gaussian", "mmi_k0", "wpe_auxiva", "wpe_mmi_refined"
+SYSTEMS = (
+    "auxiva",
+    "gss",
+    "mmi_gaussian",
+    "mmi_k0",
+    "mmi_superdirective",
+    "wpe_auxiva",
+    "wpe_mmi_refined",
+)
 
 
 def call(target, inputs):
@@ -34,7 +42,7 @@ def separator(name):
         if dereverberator:
             subbands = call(dereverberator, {"subbands": subbands})
         array = {"frequencies": bank.frequencies, "microphones": microphones}
-        steering = both_steerings([near_field(*array.values(), p) for p in positions])
+        steering = both_steerings([near_field(**array, position=p) for p in positions])
         found = call(weigh, array | {"subbands": subbands, "steering": steering})
         both = getattr(found, "weights", found).swapaxes(0, 1)
         return [bank.synthesise(apply_weights(own, subbands), recording.shape[1]) for own in both]
